@@ -1,0 +1,138 @@
+"""What can go wrong, in the user's terms.
+
+Every error that purenn raises on purpose is a `PurennError`, so one `except`
+catches them all. Each message names the cause and the place.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class PurennError(ValueError):
+    """The request cannot be carried out as it stands.
+
+    >>> from purenn import Network
+    >>> Network.random([2, 4, 1], hidden="tahn")
+    Traceback (most recent call last):
+    purenn.errors.PurennError: there is no activation "tahn". Did you mean "tanh"?
+    """
+
+
+class ShapeError(PurennError):
+    """Two sizes that must agree do not.
+
+    >>> from purenn import Vector
+    >>> Vector([1, 2, 3]) @ Vector([1, 2])
+    Traceback (most recent call last):
+    purenn.errors.ShapeError: cannot multiply shapes (3,) and (2,).
+      The last size on the left (3) must equal the first on the right (2).
+    """
+
+
+class SingularMatrixError(PurennError):
+    """A system of equations has no solution, or endlessly many.
+
+    >>> from purenn import solve
+    >>> solve([[1, 2], [2, 4]], [3, 6])
+    Traceback (most recent call last):
+    purenn.errors.SingularMatrixError: the matrix is singular: column 2 has no pivot.
+      One equation repeats or contradicts the others.
+    """
+
+
+class DataError(PurennError):
+    """A value or a file is not what it needs to be.
+
+    >>> from purenn import Matrix
+    >>> Matrix([[1, 2], [3, None]])
+    Traceback (most recent call last):
+    purenn.errors.DataError: the matrix, row 2, entry 2: None is not a number.
+    """
+
+
+class DivergedError(PurennError):
+    """Training blew up: every step overshot by more than the one before.
+
+    >>> from purenn import SGD, Network, train
+    >>> train(Network.random([1, 1]), [[1], [2]], [2, 4], optimizer=SGD(10))
+    Traceback (most recent call last):
+    purenn.errors.DivergedError: the loss blew up in epoch ...
+    """
+
+
+def quoted(value: object) -> str:
+    r"""Show a user's text in a message: short, on one line, with no control codes.
+
+    >>> print(quoted("two\nlines"))
+    "two\nlines"
+    """
+    text = printable(str(value))
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
+
+
+def printable(text: str) -> str:
+    r"""Spell out the characters that a terminal would obey instead of showing.
+
+    >>> print(printable("\x1b[31mred"))
+    \x1b[31mred
+    """
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """Offer the nearest known name, or else list them.
+
+    >>> suggestion("wieght", ["height", "weight"])
+    'Did you mean "weight"?'
+    """
+    from difflib import get_close_matches  # Slow to load, and seldom needed.
+
+    names = {each.casefold(): each for each in known}
+    for match in get_close_matches(name.casefold(), names, n=1):
+        return f"Did you mean {quoted(names[match])}?"
+    shown = ", ".join(map(quoted, list(names.values())[:12]))
+    return f"Choose from {shown}{', ...' if len(names) > 12 else '.'}"
+
+
+def look_up(kind: str, name: object, known: Mapping[str, T]) -> T:
+    """Find a part by its name, in any letter case.
+
+    >>> look_up("colour", "Red", {"red": 0xFF0000, "blue": 0x0000FF})
+    16711680
+    """
+    key = str(name).strip().lower()
+    if key not in known:
+        hint = suggestion(key, known)
+        raise PurennError(f"there is no {kind} {quoted(name)}. {hint}")
+    return known[key]
+
+
+def require_count(name: str, value: Any) -> int:
+    """Return a setting that has to be a whole number, 1 or more.
+
+    >>> require_count("epochs", 0)
+    Traceback (most recent call last):
+    purenn.errors.PurennError: epochs must be a whole number, 1 or more, not 0.
+    """
+    if not hasattr(value, "__index__") or value < 1:
+        raise PurennError(f"{name} must be a whole number, 1 or more, not {value!r}.")
+    return int(value)
+
+
+def require_range(name: str, value: Any, below: float = math.inf) -> float:
+    """Return a setting that has to be a number from 0 up to, but not at, `below`.
+
+    >>> require_range("rate", 1.5, below=1)
+    Traceback (most recent call last):
+    purenn.errors.PurennError: rate must be a number from 0 to below 1, not 1.5.
+    """
+    if not hasattr(value, "__float__") or not 0 <= value < below:
+        span = ", 0 or more" if below == math.inf else f" from 0 to below {below}"
+        raise PurennError(f"{name} must be a number{span}, not {value!r}.")
+    number: float = value if hasattr(value, "denominator") else float(value)
+    return number

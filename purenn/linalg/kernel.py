@@ -1,0 +1,118 @@
+"""The dot product: where a network spends nearly all of its time.
+
+Multiply two lists of numbers pair by pair, and add up the results:
+
+    a . b = a[0]*b[0] + a[1]*b[1] + ...
+
+Every product of vectors and matrices is made of these. This is the one file
+with arithmetic tricks in it. Each trick stands beside the plain loop that it
+must equal, so on a first reading the two `plain_` functions are enough.
+
+>>> dot([1, 2, 3], [4, 5, 6])
+32
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from operator import mul
+from typing import Callable
+
+# Annotations say `float`, but ints and Fractions work just as well.
+Numbers = Sequence[float]
+
+
+def plain_dot(a: Numbers, b: Numbers) -> float:
+    """The definition. Callers see to it that the lengths agree.
+
+    >>> plain_dot([1, 2], [10, 100])
+    210
+    """
+    total: float = 0
+    for i in range(len(a)):
+        total += a[i] * b[i]
+    return total
+
+
+def mapped_dot(a: Numbers, b: Numbers) -> float:
+    """The same loop, run inside the interpreter by `map` and `sum`.
+
+    >>> mapped_dot([1, 2], [10, 100])
+    210
+    """
+    total: float = sum(map(mul, a, b))
+    return total
+
+
+# Python 3.12 added `math.sumprod`, which is faster still and rounds only once.
+dot: Callable[[Numbers, Numbers], float] = getattr(math, "sumprod", mapped_dot)
+
+
+def plain_product(a: Numbers, b: Numbers, inner: int) -> list[float]:
+    """The matrix product by its definition: C[i][j] = sum of A[i][k] * B[k][j].
+
+    A matrix is stored flat, one row after another. `inner` is the number of
+    columns of A, which is also the number of rows of B.
+
+    >>> plain_product([1, 2, 3, 4], [5, 6, 7, 8], inner=2)
+    [19, 22, 43, 50]
+    """
+    height, width = len(a) // inner, len(b) // inner
+    c: list[float] = [0] * (height * width)
+    for i in range(height):
+        for j in range(width):
+            for k in range(inner):
+                c[i * width + j] += a[i * inner + k] * b[k * width + j]
+    return c
+
+
+def product(a: Numbers, b: Numbers, inner: int) -> list[float]:
+    """The same product, as the `dot` of each row of A with each column of B.
+
+    >>> product([1, 2, 3, 4], [5, 6, 7, 8], inner=2)
+    [19, 22, 43, 50]
+    """
+    rows, columns = rows_of(a, inner), columns_of(b, len(b) // inner)
+    return [dot(row, column) for row in rows for column in columns]
+
+
+def rows_of(entries: Numbers, width: int) -> list[Numbers]:
+    """Cut flat entries into rows.
+
+    >>> rows_of([1, 2, 3, 4, 5, 6], width=3)
+    [[1, 2, 3], [4, 5, 6]]
+    """
+    return [entries[start : start + width] for start in range(0, len(entries), width)]
+
+
+def columns_of(entries: Numbers, width: int) -> list[Numbers]:
+    """Cut flat entries into columns: a column is every `width`-th entry.
+
+    >>> columns_of([1, 2, 3, 4, 5, 6], width=3)
+    [[1, 4], [2, 5], [3, 6]]
+    """
+    return [entries[start::width] for start in range(width)]
+
+
+def exact_dots(columns: Sequence[Numbers]) -> list[list[Fraction]]:
+    """The dot product of every column with every column, with no rounding at all.
+
+    This equals `plain_dot` on Fractions, which would reduce a fraction at every
+    step. But each float is a ratio of two whole numbers. Over one denominator
+    a column is all integers, and Python multiplies integers exactly.
+
+    >>> exact_dots([[0.5, 0.25]])
+    [[Fraction(5, 16)]]
+    """
+    scaled = []
+    for column in columns:
+        ratios = [value.as_integer_ratio() for value in column]
+        common = math.lcm(*{bottom for _, bottom in ratios})
+        scaled.append(([top * (common // bottom) for top, bottom in ratios], common))
+    dots = [[Fraction(0)] * len(columns) for _ in columns]
+    for i, (a, a_common) in enumerate(scaled):
+        for j, (b, b_common) in enumerate(scaled[: i + 1]):  # a . b = b . a
+            dots[i][j] = dots[j][i] = Fraction(dot(a, b)) / (a_common * b_common)
+    return dots

@@ -1,0 +1,35 @@
+from fractions import Fraction
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from purenn.linalg import kernel
+from tests.strategies import chains, floats, fractions
+
+
+@given(st.lists(st.tuples(fractions, fractions), min_size=1))
+def test_every_dot_product_equals_the_plain_loop(pairs):
+    a, b = zip(*pairs)
+    assert kernel.dot(a, b) == kernel.mapped_dot(a, b) == kernel.plain_dot(a, b)
+
+
+@given(st.lists(st.tuples(floats, floats), min_size=1))
+def test_a_float_dot_product_is_within_rounding_of_the_exact_one(pairs):
+    terms = [Fraction(a) * Fraction(b) for a, b in pairs]
+    error = abs(Fraction(kernel.dot(*zip(*pairs))) - sum(terms))
+    assert error <= len(terms) * 2**-52 * sum(map(abs, terms))
+
+
+@given(chains(2))
+def test_the_product_equals_the_triple_loop(pair):
+    a, b = pair
+    arguments = a.entries, b.entries, len(b)
+    assert kernel.product(*arguments) == kernel.plain_product(*arguments)
+
+
+@given(chains(1, st.floats(allow_nan=False, allow_infinity=False)))
+def test_exact_dots_equal_the_plain_loop_on_fractions(chain):
+    columns = chain[0].tolist()
+    exact = [list(map(Fraction, column)) for column in columns]
+    expected = [[kernel.plain_dot(a, b) for b in exact] for a in exact]
+    assert kernel.exact_dots(columns) == expected
