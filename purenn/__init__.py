@@ -1,0 +1,87 @@
+"""purenn: a neural-network engine in pure Python, written to be read.
+
+A line cannot learn XOR, and a network with a hidden layer can:
+
+>>> x, t = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+>>> least_squares(x, t)(x)
+Vector([0.5, 0.5, 0.5, 0.5])
+>>> net = Network.random([2, 8, 1], hidden="tanh", output="sigmoid")
+>>> history = train(net, x, t, loss="binary_cross_entropy", epochs=300)
+>>> net(x).T.map(round)
+Matrix([[0, 1, 1, 0]])
+
+The textbook is `linalg`, `nn` and `learn`, in that order. The other folders put
+it to work on files and pictures, and are loaded on first use.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from purenn.errors import (
+    DataError,
+    DivergedError,
+    PurennError,
+    ShapeError,
+    SingularMatrixError,
+)
+from purenn.learn.history import History
+from purenn.learn.optimizers import SGD, Adam, Optimizer
+from purenn.learn.scores import accuracy, r2, root_mean_squared_error
+from purenn.learn.training import batches, train
+from purenn.linalg import Line, Matrix, Vector, least_squares, solve
+from purenn.nn.activations import (
+    Activation,
+    Identity,
+    ReLU,
+    Sigmoid,
+    Softmax,
+    Tanh,
+    relu,
+    sigmoid,
+    softmax,
+    tanh,
+)
+from purenn.nn.layers import Dense, Layer
+from purenn.nn.losses import Loss
+from purenn.nn.network import Network
+
+if TYPE_CHECKING:
+    from purenn.data.reading import read_table
+    from purenn.data.table import Table
+    from purenn.model.fitting import fit
+    from purenn.model.trained import Model
+
+__version__ = "0.1.0"
+
+# fmt: off
+__all__ = [
+    "Vector", "Matrix", "solve", "least_squares", "Line",
+    "Network", "Layer", "Dense", "Loss",
+    "Activation", "Identity", "ReLU", "Sigmoid", "Softmax", "Tanh",
+    "relu", "sigmoid", "softmax", "tanh",
+    "train", "batches", "History", "Optimizer", "SGD", "Adam",
+    "accuracy", "r2", "root_mean_squared_error",
+    "read_table", "Table", "fit", "Model",
+    "PurennError", "ShapeError", "SingularMatrixError", "DataError", "DivergedError",
+]
+# fmt: on
+
+_LOADED_ON_USE = {
+    "read_table": "data.reading",
+    "Table": "data.table",
+    "fit": "model.fitting",
+    "Model": "model.trained",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LOADED_ON_USE:
+        raise AttributeError(f"module 'purenn' has no attribute {name!r}")
+    from importlib import import_module
+
+    return getattr(import_module(f"purenn.{_LOADED_ON_USE[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

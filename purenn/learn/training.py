@@ -1,0 +1,165 @@
+"""Training: a gradient and a step, over and over.
+
+The gradient of a few samples, a batch, is a rough but cheap stand-in for the
+gradient of all of them. One pass through the data, batch by batch, is an epoch.
+
+>>> from purenn import SGD
+>>> net = Network.random([1, 1])
+>>> history = train(net, [[0], [1], [2]], [1, 3, 5], optimizer=SGD(0.2), epochs=200)
+>>> net.weights()
+{'W1': Matrix([[2.0]]), 'B1': Vector([1.0])}
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import Any, Callable, Protocol
+
+from purenn.errors import DivergedError, PurennError, ShapeError, require_count
+from purenn.learn.history import History
+from purenn.learn.optimizers import Adam, Optimizer
+from purenn.linalg import ArrayLike, Matrix, as_array
+from purenn.nn.backpropagation import backpropagate
+from purenn.nn.losses import Loss
+from purenn.nn.network import Network
+
+
+class Samples(Protocol):
+    """All that training asks of its inputs: how many rows, and some of them.
+
+    A `Matrix` can answer both. So can images that are kept as bytes.
+
+    >>> len(Matrix([[1], [2]])), Matrix([[1], [2]]).take_rows([1])
+    (2, Matrix([[2]]))
+    """
+
+    def __len__(self) -> int: ...
+    def take_rows(self, indices: Sequence[int]) -> Matrix: ...
+
+
+def batches(
+    x: Samples | ArrayLike, t: ArrayLike, batch_size: int = 32, seed: int = 0
+) -> Iterator[tuple[Matrix, Matrix]]:
+    """Shuffle the samples and deal them out with their targets: one epoch.
+
+    >>> [t.T for x, t in batches([[1], [2], [3]], [10, 20, 30], batch_size=2)]
+    [Matrix([[10, 30]]), Matrix([[20]])]
+    """
+    x, t = as_samples(x), as_array(t, "T")
+    t = t if isinstance(t, Matrix) else Matrix([t]).T
+    if len(x) != len(t):
+        raise ShapeError(f"X has {len(x)} rows and T has {len(t)}: they must agree.")
+    order = list(range(len(x)))
+    if require_count("the batch size", batch_size) < len(x):
+        Random(seed).shuffle(order)
+    for start in range(0, len(x), batch_size):
+        batch = order[start : start + batch_size]
+        yield x.take_rows(batch), t.take_rows(batch)
+
+
+def train(
+    net: Network,
+    x: Samples | ArrayLike,
+    t: ArrayLike,
+    loss: str | Loss = "mse",
+    optimizer: Optimizer | None = None,
+    epochs: int = 100,
+    batch_size: int = 32,
+    seed: int = 0,
+    validation: tuple[Samples | ArrayLike, ArrayLike] | None = None,
+    patience: int | None = None,
+    history: History | None = None,
+    after_batch: Callable[[int], None] | None = None,
+) -> History:
+    """Train the network in place, and return the losses along the way.
+
+    The optimizer is `Adam(0.01)` unless you give one. It counts its steps, and
+    the shuffle depends on that count. So two calls with one optimizer, and one
+    `history` if you like, are the same as one longer call.
+
+    `validation` is a pair (X, T) that is measured after each epoch, but never
+    trained on. `patience` stops the run when the loss, on that pair if there is
+    one, has made no headway for so many epochs. With either, the network ends
+    with the weights of its best epoch. `after_batch` is told each batch's size.
+
+    >>> x, t = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    >>> net = Network.random([2, 8, 1], hidden="tanh", output="sigmoid")
+    >>> history = train(net, x, t, "binary_cross_entropy", epochs=300)
+    >>> net(x).T.map(round)
+    Matrix([[0, 1, 1, 0]])
+    """
+    x = as_samples(x)
+    t, loss = net.check_targets(x.take_rows([0])[0], len(x), t, loss)
+    optimizer = Adam(0.01) if optimizer is None else optimizer
+    if not isinstance(optimizer, Optimizer):
+        raise PurennError(f"{optimizer!r} is not an optimizer, such as SGD(0.1).")
+    if patience is not None:
+        require_count("patience", patience)
+    history = History() if history is None else history
+    names = list(net.weights())
+    best = safe = net.weights()
+    keep_best = False
+    try:
+        for _ in range(require_count("epochs", epochs)):
+            start, total = net.weights(), 0.0
+            shuffle = seed * 2**32 + optimizer.steps
+            for x_batch, t_batch in batches(x, t, batch_size, shuffle):
+                value, gradients = backpropagate(net.layers, x_batch, t_batch, loss)
+                if not math.isfinite(value):
+                    raise OverflowError
+                optimizer.step(net, dict(zip(names, gradients)))
+                total += value * len(t_batch)
+                if after_batch:
+                    after_batch(len(t_batch))
+            if _blew_up(net, total / len(x), history):
+                raise OverflowError
+            measured = mean_loss(net, *validation, loss) if validation else None
+            history.record(total / len(x), measured)
+            if history.best_epoch == len(history.loss):
+                safe, best = start, net.weights()
+                keep_best = bool(validation or patience)
+            if patience and history.stalled_for >= patience:
+                break
+    except OverflowError:
+        best, keep_best = safe, True
+        optimizer.reset()
+        raise DivergedError(
+            f"the loss blew up in epoch {len(history.loss) + 1}.\n  The learning rate "
+            f"({optimizer.learning_rate}) is probably too high: try a tenth of it.\n"
+            "  If inputs or targets are far larger than 1, scale them down first."
+        ) from None
+    finally:  # This also runs after Ctrl-C.
+        if keep_best:
+            net.set_weights(best)
+    return history
+
+
+def mean_loss(
+    net: Network, x: Samples | ArrayLike, t: ArrayLike, loss: str | Loss
+) -> float:
+    """The loss over any number of samples, a batch at a time to spare memory.
+
+    >>> mean_loss(Network.from_weights({"W1": [[1]], "B1": [0]}), [[1]], [3], "mse")
+    4.0
+    """
+    x = as_samples(x)
+    return sum(net.loss(*b, loss) * len(b[0]) for b in batches(x, t, 256)) / len(x)
+
+
+def as_samples(x: Any) -> Samples:
+    """Plain rows as a `Matrix`. Anything that can hand out rows stays as it is.
+
+    >>> as_samples([[1, 2]])
+    Matrix([[1, 2]])
+    """
+    samples: Samples = x if hasattr(x, "take_rows") else Matrix(x, "X")
+    return samples
+
+
+def _blew_up(net: Network, loss: float, history: History) -> bool:
+    """Is a weight past what a float holds, or the loss a trillion times its start?"""
+    first = history.loss[0] if history.loss else loss
+    size = sum([array.sum() for array in net.weights().values()])
+    return loss > 1e12 * max(first, 1) or not math.isfinite(size)

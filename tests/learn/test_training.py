@@ -1,0 +1,82 @@
+import math
+import random
+
+import pytest
+
+from purenn import (
+    SGD,
+    Adam,
+    DivergedError,
+    Matrix,
+    Network,
+    PurennError,
+    batches,
+    least_squares,
+    train,
+)
+
+X = Matrix([[i / 10, (i * i % 7) / 7] for i in range(10)])
+T = [math.sin(i) for i in range(10)]
+
+
+def test_descent_finds_the_least_squares_line():
+    net, line = Network.random([2, 1]), least_squares(X, T)
+    train(net, X, T, optimizer=SGD(0.5), epochs=1000)
+    assert net(X).entries == pytest.approx(line(X).entries, abs=1e-9)
+
+
+def test_an_epoch_deals_out_every_sample_once_with_its_target():
+    dealt = [(x[0], t[0]) for pair in batches(X, T, 3) for x, t in zip(*pair)]
+    assert sorted(dealt) == list(zip(X[:, 0], T)) != dealt
+
+
+def test_every_epoch_is_shuffled_anew_and_needs_only_rows():
+    class Spy(list):
+        def __len__(self):
+            return len(X)
+
+        def take_rows(self, indices):
+            self.append(tuple(indices))
+            return X.take_rows(indices)
+
+    spy = Spy()
+    train(Network.random([2, 1]), spy, T, epochs=3, batch_size=9)
+    assert len({batch for batch in spy if len(batch) == 9}) == 3
+
+
+def test_the_loss_of_an_epoch_is_the_mean_over_its_samples():
+    net = Network.random([2, 1])
+    history = train(net, X, T, optimizer=SGD(0), epochs=1, batch_size=3)
+    assert history.loss == [pytest.approx(net.loss(X, T))]
+
+
+def test_training_goes_on_where_it_stopped_and_leaves_the_global_generator_alone():
+    state = random.getstate()
+    whole, parts, optimizer = (
+        Network.random([2, 3, 1]),
+        Network.random([2, 3, 1]),
+        Adam(),
+    )
+    train(whole, X, T, optimizer=Adam(), epochs=6, batch_size=4)
+    for _ in range(3):
+        train(parts, X, T, optimizer=optimizer, epochs=2, batch_size=4)
+    assert whole.weights() == parts.weights()
+    assert random.getstate() == state
+
+
+@pytest.mark.parametrize("rate", [5, 1e100, 1e308])
+@pytest.mark.parametrize("batch_size", [1, 32])
+def test_a_run_that_blows_up_says_why_and_leaves_finite_weights(rate, batch_size):
+    net = Network.random([2, 3, 1], "identity")
+    with pytest.raises(DivergedError, match="learning rate"):
+        train(net, X * 100, T, optimizer=SGD(rate), batch_size=batch_size)
+    assert math.isfinite(net.loss(X, T))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"epochs": 0}, {"batch_size": 2.5}, {"optimizer": "sgd"}, {"loss": "mae"}],
+)
+def test_bad_settings_are_refused(options):
+    with pytest.raises(PurennError):
+        train(Network.random([2, 1]), X, T, **options)
