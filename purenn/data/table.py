@@ -1,0 +1,207 @@
+"""A table: named columns of cells, and where each cell came from.
+
+>>> table = as_table([{"size": 3, "colour": "red"}, {"size": 5, "colour": "blue"}])
+>>> table.columns, len(table), table["Size"]
+(['size', 'colour'], 2, [3, 5])
+"""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from purenn.data.cells import Cell, fold
+from purenn.errors import DataError, quoted, suggestion
+from purenn.linalg.entries import is_list
+
+MAX_CELLS = 50_000_000  # MNIST as one CSV file has 47 million.
+MAX_COLUMNS = 20_000
+
+
+class Table:
+    """Columns of cells, as written. `table[name]` is a column; iterating gives rows.
+
+    >>> from purenn import read_table
+    >>> table = read_table("iris")
+    >>> table
+    <Table iris: 150 rows, 5 columns>
+    >>> next(iter(table))["species"], table["sepal_width"][:3]
+    ('setosa', ['3.5', '3.0', '3.2'])
+    """
+
+    def __init__(
+        self,
+        names: Sequence[str] | None,
+        rows: Sequence[Sequence[Cell]],
+        source: str = "the data",
+        lines: Sequence[int] | None = None,
+    ) -> None:
+        self.source = source
+        self.from_file = lines is not None
+        self.lines = range(1, len(rows) + 1) if lines is None else lines
+        self.has_header = names is not None
+        self.separator = ""
+        # The user's word on cells with two readings, such as {"number": ","}.
+        self.spellings: dict[str, str] = {}
+        self.notes: list[str] = []  # What was skipped or assumed in reading.
+        if not rows:
+            raise DataError(f"{source} has no rows of data.")
+        width = len(rows[0] if names is None else names)
+        check_size(source, len(rows) * width, width)
+        for i, row in enumerate(rows):
+            if len(row) != width:
+                raise DataError(
+                    f"{self.place(i)}: this row has {len(row)} cells, "
+                    f"but the table has {width} columns."
+                )
+        # A column with no name goes by its number.
+        given = [name.strip() for name in names or [""] * width]
+        self.columns = [name or str(j) for j, name in enumerate(given, 1)]
+        if not given[0] and self.has_header:
+            self.columns[0] = "(row names)"  # As R and pandas write them.
+        self._cells: dict[str, list[Cell]] = {}
+        for j, (name, cells) in enumerate(zip(self.columns, zip(*rows)), 1):
+            if fold(name) in self._cells:
+                raise DataError(
+                    f"{source}, column {j}: the name {quoted(name)} is repeated. "
+                    "Give each column a name of its own."
+                )
+            self._cells[fold(name)] = list(cells)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __contains__(self, name: object) -> bool:
+        return fold(name) in self._cells
+
+    def __getitem__(self, name: str) -> list[Cell]:
+        if name not in self:
+            hint = suggestion(str(name), self.columns)
+            raise DataError(f"{self.source} has no column {quoted(name)}. {hint}")
+        return self._cells[fold(name)]
+
+    def __iter__(self) -> Iterator[dict[str, Cell]]:
+        for row in zip(*self._cells.values()):
+            yield dict(zip(self.columns, row))
+
+    def __repr__(self) -> str:
+        return f"<Table {self.source}: {len(self)} rows, {len(self.columns)} columns>"
+
+    def name(self, name: object) -> str:
+        """A column's name as the table has it.
+
+        >>> Table(["Size"], [[1]]).name("size ")
+        'Size'
+        """
+        self[str(name)]  # Refuses an unknown name.
+        return self.columns[list(self._cells).index(fold(name))]
+
+    def place(self, row: int, column: str | None = None) -> str:
+        """Where a row or a cell is, for a message.
+
+        >>> Table(["size"], [["3"]], "shoes.csv", lines=[2]).place(0, "size")
+        'shoes.csv, line 2, column "size"'
+        """
+        where = (
+            f"{self.source}, {'line' if self.from_file else 'row'} {self.lines[row]}"
+        )
+        return where if column is None else f"{where}, column {quoted(column)}"
+
+    def only(self, rows: Sequence[int]) -> Table:
+        """The table with just these rows.
+
+        >>> Table(["a"], [[1], [2], [3]]).only([0, 2])["a"]
+        [1, 3]
+        """
+        table = copy.copy(self)
+        table.lines = [self.lines[i] for i in rows]
+        table._cells = {k: [cells[i] for i in rows] for k, cells in self._cells.items()}
+        return table
+
+    def named(self, names: Sequence[str]) -> Table:
+        """The table with these names for its columns, in order.
+
+        >>> Table(None, [[1, 2]]).named(["a", "b"])["b"]
+        [2]
+        """
+        table = copy.copy(self)
+        table.columns = list(names)
+        table._cells = dict(zip(map(fold, names), self._cells.values()))
+        return table
+
+
+def check_size(source: str, cells: int, columns: int) -> None:
+    """Refuse a table that pure Python could not train on.
+
+    >>> check_size("huge.csv", 10**9, 20)
+    Traceback (most recent call last):
+    purenn.errors.DataError: huge.csv has about 1,000,000,000 cells. ...
+    """
+    if cells > MAX_CELLS:
+        raise DataError(
+            f"{source} has about {cells:,} cells. The limit is {MAX_CELLS:,}: "
+            "use a sample of the rows."
+        )
+    if not 0 < columns <= MAX_COLUMNS:
+        raise DataError(
+            f"{source} has {columns:,} columns. It needs 1 to {MAX_COLUMNS:,}."
+        )
+
+
+def as_table(data: Any, labels: Any = None) -> Table:
+    """A table from a list of dicts or of rows. `labels` become a column "target".
+
+    >>> as_table([[1, 2], [3, None]], labels=["a", "b"]).columns
+    ['1', '2', 'target']
+    """
+    if isinstance(data, Table) and labels is None:
+        return data
+    if hasattr(data, "to_dict") and hasattr(data, "columns"):  # A pandas DataFrame.
+        data = data.to_dict("records")
+    if not is_list(data):
+        raise DataError(
+            f"expected a table, a list of rows or a list of dicts, not {data!r:.60}. "
+            "For a file, use read_table(path)."
+        )
+    records = list(data)
+    names = None
+    if records and all(isinstance(record, Mapping) for record in records):
+        # Keys match like column names, and a key that a row lacks is an empty cell.
+        keys = dict.fromkeys(key for record in records for key in record)
+        folded = {key: fold(key) for key in keys}
+        first = {folded[key]: str(key) for key in reversed(keys)}
+        order = list(dict.fromkeys(folded.values()))
+        names = [first[key] for key in order]
+        for i, record in enumerate(records):
+            cells = {folded[key]: value for key, value in record.items()}
+            if len(cells) < len(record):
+                raise DataError(f"row {i + 1} repeats a column name: {list(record)}.")
+            records[i] = [cells.get(key) for key in order]
+    rows = [list(map(_cell, row)) if is_list(row) else [_cell(row)] for row in records]
+    if labels is None:
+        return Table(names, rows)
+    targets = as_table(labels)
+    if len(targets) != len(rows) or len(targets.columns) != 1:
+        raise DataError(
+            f"X has {len(rows)} rows and needs one label for each, but y has "
+            f"{len(targets)} rows of {len(targets.columns)}."
+        )
+    columns = [*Table(names, rows).columns, "target"]
+    rows = [[*row, label] for row, label in zip(rows, targets[targets.columns[0]])]
+    table = Table(columns, rows)
+    table.has_header = names is not None
+    return table
+
+
+def _cell(value: Any) -> Cell:
+    """Python's own text or number for any value. None and NaN are empty."""
+    if hasattr(value, "item") and not is_list(value):
+        value = value.item()  # One of NumPy's numbers.
+    if is_list(value) or isinstance(value, Mapping):
+        raise DataError(f"a cell must hold one value, not {value!r:.60}.")
+    if isinstance(value, int):
+        return value if value.bit_length() < 1000 else float("inf")
+    if hasattr(value, "__float__") and not isinstance(value, complex):
+        return float(value) if value == value else ""
+    return "" if value is None else str(value).strip()

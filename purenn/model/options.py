@@ -1,0 +1,59 @@
+"""The training options that `fit` and `purenn train` share.
+
+>>> Options(hidden=(16, 8), optimizer="SGD").checked().optimizer
+'sgd'
+"""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from purenn.errors import PurennError, look_up, require_count, require_range
+from purenn.learn.optimizers import OPTIMIZERS
+from purenn.linalg.entries import is_list
+from purenn.nn.activations import ACTIVATIONS
+from purenn.nn.building import check_sizes
+
+HIDDEN_ACTIVATIONS = [name for name in ACTIVATIONS if name != "softmax"]
+
+
+class Options(NamedTuple):
+    """How to train. Whatever is None is chosen by `recipe`, to suit the data.
+
+    >>> Options().hidden, Options().learning_rate
+    ((32,), None)
+    """
+
+    hidden: Any = (32,)
+    activation: str = "relu"
+    optimizer: str = "adam"
+    learning_rate: float | None = None
+    epochs: int | None = None
+    batch_size: int = 32
+    seed: int = 0
+
+    def checked(self) -> Options:
+        """The options in their plain form, or an error before any work is done.
+
+        >>> Options(hidden=8).checked().hidden
+        (8,)
+        """
+        hidden = tuple(self.hidden) if is_list(self.hidden) else (self.hidden,)
+        if not hidden:
+            raise PurennError("hidden needs at least one layer size, such as [32].")
+        check_sizes([1, *hidden, 1])
+        require_count("the batch size", self.batch_size)
+        if self.epochs is not None:
+            require_count("epochs", self.epochs)
+        if self.learning_rate is not None:
+            require_range("the learning rate", self.learning_rate)
+        if not hasattr(self.seed, "__index__"):
+            raise PurennError(f"the seed must be a whole number, not {self.seed!r}.")
+        activations = {name: name for name in HIDDEN_ACTIVATIONS}
+        optimizers = {name: name for name in OPTIMIZERS}
+        return self._replace(
+            hidden=hidden,
+            seed=int(self.seed),
+            activation=look_up("hidden activation", self.activation, activations),
+            optimizer=look_up("optimizer", self.optimizer, optimizers),
+        )

@@ -1,0 +1,92 @@
+"""What came of a fit: both models' answers on the test rows, and their scores."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any, NamedTuple
+
+from purenn.learn.history import History
+from purenn.learn.scores import accuracy, r2
+from purenn.learn.training import Samples
+from purenn.linalg import Matrix
+from purenn.model import verdict
+from purenn.model.problem import Problem
+from purenn.nn.network import Network
+
+
+class Outcome(NamedTuple):
+    """The record of one fit, from which its summary and its pictures are made.
+
+    `answers` holds the test rows' answers of the "network", the "linear" model
+    and the "guess": always the commonest class, or always the mean.
+
+    >>> from purenn import fit
+    >>> outcome = fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]).outcome
+    >>> outcome.score("guess"), outcome.score("network"), outcome.verdict()
+    (0.5, 1.0, 'network')
+    """
+
+    problem: Problem
+    history: History
+    answers: dict[str, list[Any]]
+
+    def score(self, who: str) -> float:
+        """Accuracy for classes, and R squared for a number."""
+        measure = accuracy if self.problem.schema.target.labels else r2
+        return measure(self.answers[who], self.problem.test_y)
+
+    def verdict(self) -> str:
+        """Which model did better beyond noise: "network", "linear" or "unclear"."""
+        if "linear" not in self.answers:
+            return "unclear"
+        if self.problem.tested_on == "training":
+            return verdict.compare_fits(self.score("linear"), self.score("network"))
+        return verdict.compare(self._errors("linear"), self._errors("network"))
+
+    def as_json(self) -> dict[str, Any]:
+        """The results as `purenn train --json` prints them."""
+        schema = self.problem.schema
+        return {
+            "task": schema.task,
+            "target": schema.target.name,
+            "rows": self.problem.rows,
+            "features": {feature.name: feature.kind for feature in schema.features},
+            "metric": "accuracy" if schema.target.labels else "r2",
+            "tested_on": self.problem.tested_on,
+            "test_rows": len(self.problem.test_y),
+            "guess": self.score("guess"),
+            "linear": self.score("linear") if "linear" in self.answers else None,
+            "network": self.score("network"),
+            "verdict": self.verdict(),
+            "epochs": len(self.history.loss),
+            "findings": [],
+        }
+
+    def _errors(self, who: str) -> list[float]:
+        pairs = zip(self.answers[who], self.problem.test_y)
+        if self.problem.schema.target.labels:
+            return [answer != actual for answer, actual in pairs]
+        return [(answer - actual) * (answer - actual) for answer, actual in pairs]
+
+
+def examine(problem: Problem, models: dict[str, Network]) -> dict[str, list[Any]]:
+    """Each model's answers on the test rows, and the guess. See `Outcome`."""
+    schema = problem.schema
+    commonest = Counter(sorted(problem.y)).most_common(1)[0][0]
+    guess = commonest if schema.target.labels else schema.target.mean
+    answers = {"guess": [guess] * len(problem.test_y)}
+    for who, net in models.items():
+        answers[who] = schema.values(outputs(net, problem.test_x))
+    return answers
+
+
+def outputs(net: Network, x: Samples) -> Matrix:
+    """The network's outputs for any number of rows, in pieces to spare memory.
+
+    >>> outputs(Network.from_weights({"W1": [[2]], "B1": [0]}), Matrix([[1], [2]])).T
+    Matrix([[2, 4]])
+    """
+    entries: list[float] = []
+    for start in range(0, len(x), 256):
+        entries += net(x.take_rows(range(len(x))[start : start + 256])).entries
+    return Matrix.unchecked(entries, (len(x), len(entries) // len(x)))

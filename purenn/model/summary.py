@@ -1,0 +1,176 @@
+"""A fit in words: the task, the columns, the scores and the verdict.
+
+>>> from purenn import fit
+>>> outcome = fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]).outcome
+>>> verdict(outcome)
+'The hidden layer helped: the network fits these rows better than the linear model.'
+"""
+
+from __future__ import annotations
+
+import textwrap
+
+from purenn.data.cells import label_key
+from purenn.data.features import Feature
+from purenn.errors import printable, quoted
+from purenn.learn.scores import root_mean_squared_error
+from purenn.model.outcome import Outcome
+from purenn.model.schema import Schema
+from purenn.nn.layers import Dense
+from purenn.nn.network import Network
+
+FEW_TEST_ROWS = 50  # With fewer, only a gap of ten points or more can show.
+HANDLING = {
+    "number": "number, standardized",
+    "date": "date, standardized",
+    "category": "category, one-hot",
+    "ignored": "left out",
+}
+
+
+def summarize(outcome: Outcome, network: Network) -> str:
+    """The whole summary, as `print(model)` shows it."""
+    problem = outcome.problem
+    sections = [
+        _wrap(" ".join([task(outcome), *problem.notes])),
+        "Columns\n" + _columns(problem.schema),
+        _wrap(tested_on(outcome)) + "\n" + aligned(scores(outcome, network)),
+        _wrap(verdict(outcome)),
+    ]
+    return "\n\n".join(sections)
+
+
+def task(outcome: Outcome) -> str:
+    """What was learned, from how many rows."""
+    target, rows = outcome.problem.schema.target, outcome.problem.rows
+    if not target.labels:
+        return (
+            f"Regression: predict the number {quoted(target.name)}, from {rows:,} rows."
+        )
+    labels = _some([printable(str(label)) for label in target.labels], 12)
+    return (
+        f"Classification: predict {quoted(target.name)}, from {rows:,} rows. "
+        f"It has {len(target.labels)} classes: {labels}."
+    )
+
+
+def tested_on(outcome: Outcome) -> str:
+    """Which rows the scores are about."""
+    count = len(outcome.problem.test_y)
+    return {
+        "held-out": f"Scores on {count:,} held-out rows",
+        "test": f"Scores on {count:,} test rows",
+        "training": "The table is too small to hold rows out, so the scores and the "
+        f"verdict are about fitting these {count} rows, not about new ones.",
+    }[outcome.problem.tested_on]
+
+
+def scores(outcome: Outcome, network: Network) -> list[list[str]]:
+    """The table of scores, with its heading."""
+    target, actual = outcome.problem.schema.target, outcome.problem.test_y
+    dense = [layer for layer in network.layers if isinstance(layer, Dense)]
+    sizes = "-".join(map(str, [dense[0].inputs, *(layer.units for layer in dense)]))
+    guess = outcome.answers["guess"][0]
+    label = next(
+        (quoted(c) for c in target.labels if label_key(c) == guess), "the mean"
+    )
+    epochs = len(outcome.history.loss)
+    names = {
+        "guess": f"always {label}",
+        "linear": "linear model",
+        "network": f"network {sizes}, {epochs:,} epoch{'s' * (epochs != 1)}",
+    }
+    rows = [["", "accuracy"] if target.labels else ["", "R2", "typical error"]]
+    for who, name in names.items():
+        if who in outcome.answers:
+            rows.append([name, f"{round(outcome.score(who), 3) + 0.0:.3f}"])
+            if not target.labels:
+                error = root_mean_squared_error(outcome.answers[who], actual)
+                rows[-1].append(_amount(error, target.scale))
+    return rows
+
+
+def verdict(outcome: Outcome) -> str:
+    """The conclusion, in plain words."""
+    winner, count = outcome.verdict(), len(outcome.problem.test_y)
+    if "linear" not in outcome.answers:
+        return (
+            "Training was stopped early, so there is no linear model to compare with."
+        )
+    if outcome.problem.tested_on == "training":
+        return {
+            "network": "The hidden layer helped: the network fits these rows better "
+            "than the linear model.",
+            "linear": "The linear model fits these rows better than this network.",
+            "unclear": "Both fit these rows about equally well.",
+        }[winner]
+    if winner == "network":
+        return "The hidden layer helped: the network's lead is more than luck explains."
+    if winner == "linear":
+        return (
+            "The hidden layer did not help: the linear model's lead is more than luck "
+            "explains. Another network, or more rows, might still do better."
+        )
+    if count < FEW_TEST_ROWS:
+        return f"Unclear: {count} rows are too few to tell if the hidden layer helped."
+    return (
+        "Unclear: the two scores are no further apart than luck explains. "
+        "Another network, or more rows, might still do better."
+    )
+
+
+def detail(feature: Feature) -> str:
+    """What there is to say about a column beyond its kind.
+
+    >>> detail(Feature("age", "number", note="3 empty"))
+    '3 empty'
+    """
+    labels = f"{len(set(feature.labels) - {''})} labels" if feature.labels else ""
+    return ", ".join(filter(None, [labels, feature.note]))
+
+
+def aligned(rows: list[list[str]]) -> str:
+    """A small table: names on the left, figures on the right.
+
+    >>> print(aligned([["cat", "1"], ["horse", "20"]]))
+      cat      1
+      horse   20
+    """
+    first, *widths = [max(map(len, column)) for column in zip(*rows)]
+    return "\n".join(
+        "   ".join([f"  {name:{first}}", *map(str.rjust, figures, widths)])
+        for name, *figures in rows
+    )
+
+
+def _columns(schema: Schema) -> str:
+    lines = []
+    for kind, handling in HANDLING.items():
+        names = [
+            printable(f.name) + (f" ({detail(f)})" if detail(f) else "")
+            for f in schema.features
+            if f.kind == kind
+        ]
+        if names:
+            listed = _some(names, 12 if kind != "ignored" else 30)
+            lines.append(_wrap(f"  {handling}: {listed}", indent=4))
+    if any(f.note and not f.labels for f in schema.used):
+        lines.append("  An empty number or date gets the mean of the training rows.")
+    return "\n".join(lines)
+
+
+def _amount(value: float, scale: float) -> str:
+    """A value with as many decimals as give the target's spread three digits."""
+    decimals = 2 - int(f"{scale:e}".partition("e")[2])
+    return f"{value:,.{max(decimals, 0)}f}" if abs(decimals) < 10 else f"{value:.3g}"
+
+
+def _some(items: list[str], most: int) -> str:
+    more = f" and {len(items) - most + 2} more" if len(items) > most else ""
+    return ", ".join(items[: most - 2] if more else items) + more
+
+
+def _wrap(text: str, indent: int = 0) -> str:
+    return textwrap.fill(
+        text, 80, subsequent_indent=" " * indent, break_on_hyphens=False
+    )

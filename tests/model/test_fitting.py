@@ -1,0 +1,142 @@
+import json
+import statistics
+from random import Random
+
+import pytest
+
+from purenn import DataError, PurennError, Table, fit, read_table
+from purenn.model.problem import from_table, split
+
+XOR = [[0, 0], [0, 1], [1, 0], [1, 1]]
+
+
+def kinds(rows, **options):
+    return {
+        f.name: f.kind
+        for f in from_table(Table(rows[0], rows[1:]), **options).schema.features
+    }
+
+
+def test_a_truth_table_is_learned_whole():
+    model = fit(XOR, [False, True, True, False])
+    assert model.predict(XOR) == [False, True, True, False]
+    assert model.scores["verdict"] == "network"
+    assert "about fitting these 4 rows" in " ".join(str(model).split())
+    assert fit(XOR, [0, 0, 0, 1]).scores["verdict"] == "unclear"  # A line does AND.
+
+
+def test_a_number_is_predicted_in_its_own_units():
+    model = fit([[x] for x in range(50)], [1000 + 20 * x for x in range(50)])
+    assert model.scores["linear"] == pytest.approx(1)
+    assert model.predict([[25]]) == [pytest.approx(1500, rel=0.01)]
+    assert model.scores["verdict"] != "network"
+
+
+def test_the_hidden_layer_helps_on_circles_and_the_line_is_fair_on_iris():
+    circles = fit("circles", epochs=20).scores
+    iris = fit("iris", test="iris", epochs=50).scores
+    assert circles["network"] > 0.95 > 0.7 > circles["linear"]
+    assert circles["verdict"] == "network"
+    assert iris["linear"] > 0.96  # Least squares on one-hot labels gets 0.85.
+
+
+def test_held_out_rows_play_no_part_in_training():
+    rows = [list(row.values()) for row in read_table("penguins")]
+    before = fit(Table(None, rows), epochs=2)
+    for i in split([row[-1].lower() for row in rows], True, 5, seed=0)[1]:
+        rows[i][:6] = ["Atlantis", "1000", "", "-5", "0", "male"]
+    after = fit(Table(None, rows), epochs=2)
+    assert after.network.weights() == before.network.weights()
+    assert after.linear.weights() == before.linear.weights()
+    assert after.scores["network"] < before.scores["network"]
+
+
+def test_a_test_table_takes_the_place_of_held_out_rows():
+    model = fit(XOR * 6, [0, 1, 1, 0] * 6, test=(XOR, [1, 0, 0, 1]))
+    assert (model.scores["rows"], model.scores["test_rows"]) == (24, 4)
+    assert model.scores["network"] == 0
+
+
+@pytest.mark.parametrize(
+    "name", ["Id", "PassengerId", "customer_id", "No.", "", "Unnamed: 0"]
+)
+def test_identifiers_are_left_out_but_x_is_data(name):
+    rows = [
+        [name, "x", "paid", "y"],
+        *([i, i, i * i, "ab"[i // 15]] for i in range(30)),
+    ]
+    assert list(kinds(rows).values()) == ["ignored", "number", "number"]
+
+
+def test_ignore_and_category_overrule_the_guess():
+    rows = [["a", "b", "c", "y"], *([i % 3, i, 7, i / 3] for i in range(30))]
+    assert kinds(rows, ignore=["B"], category=["a"]) == {
+        "a": "category",
+        "b": "ignored",
+        "c": "ignored",
+    }
+
+
+@pytest.mark.parametrize(
+    ("y", "asked", "task"),
+    [
+        ([i % 3 for i in range(30)], None, "classification"),
+        ([i % 3 for i in range(30)], "regression", "regression"),
+        ([i % 3 / 2 for i in range(30)], None, "regression"),
+        (range(30), None, "regression"),
+        ([2, 4, 6, 8], None, "regression"),
+        (["a", "b", "c"], None, "classification"),
+    ],
+)
+def test_the_task_follows_the_target(y, asked, task):
+    table = Table(None, list(enumerate(y)))
+    assert from_table(table, task=asked).schema.task == task
+
+
+def test_the_verdict_is_not_fooled_by_a_small_wide_linear_table():
+    verdicts = []
+    for seed in range(4):
+        random = Random(seed)
+        effects = [{c: random.gauss(0, 1) for c in "abcd"} for _ in range(8)]
+        x = [[random.choice("abcd") for _ in effects] for _ in range(60)]
+        y = [sum(e[c] for e, c in zip(effects, row)) + random.gauss(0, 1) for row in x]
+        verdicts.append(fit(x, y, seed=seed, hidden=8, epochs=30).scores["verdict"])
+    assert "network" not in verdicts
+
+
+def test_the_line_is_the_published_one(shared):
+    cars = [
+        {"wt": r["wt"], "mpg": r["mpg"]}
+        for r in read_table(shared / "tables/mtcars.csv")
+    ]
+    scores = fit(cars, test=cars, epochs=1).scores
+    assert scores["linear"] == pytest.approx(0.752833, abs=1e-6)
+
+
+def test_titanic(shared):
+    table = read_table(shared / "tables/titanic.csv")
+    results = [fit(table, "Survived", seed=seed).scores for seed in range(2)]
+    assert statistics.mean(r["network"] for r in results) > 0.77
+    ignored = [
+        name for name, kind in results[0]["features"].items() if kind == "ignored"
+    ]
+    assert ignored == ["PassengerId", "Name", "Ticket", "Cabin"]
+    assert json.loads(json.dumps(results)) == results
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "error", "message"),
+    [
+        (["iris", "specis"], {}, DataError, 'Did you mean "species"'),
+        (["iris"], {"epoch": 3}, PurennError, 'Did you mean "epochs"'),
+        (["iris"], {"task": "regression"}, DataError, "line 2"),
+        (["iris"], {"ignore": "species"}, DataError, "is the target"),
+        ([XOR, [0, 1]], {}, DataError, "4 rows"),
+        ([XOR, [1] * 4], {}, DataError, "nothing to learn"),
+        ([[[1], [1]], [0, 1]], {}, DataError, "no column to predict"),
+        ([[[1, 2], [1]], [0, 1]], {}, DataError, "row 2"),
+    ],
+)
+def test_bad_requests_are_refused(arguments, options, error, message):
+    with pytest.raises(error, match=message):
+        fit(*arguments, **options)
