@@ -1,0 +1,97 @@
+"""The commands and their options."""
+
+from __future__ import annotations
+
+import argparse
+from typing import NoReturn
+
+from purenn import __version__
+from purenn.errors import PurennError
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise PurennError(f"{message}\n  See {self.prog} --help.")
+
+
+def parser() -> argparse.ArgumentParser:
+    """The parser. Each command's `run` names the function that carries it out.
+
+    >>> parser().parse_args(["train", "iris", "--hidden", "16,8"]).hidden
+    [16, 8]
+    """
+    top = _Parser(
+        prog="purenn",
+        description="A neural-network engine in pure Python. Start with: purenn xor",
+    )
+    top.add_argument("--version", action="version", version=f"purenn {__version__}")
+    commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(name: str, run: str, purpose: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=purpose, description=purpose)
+        sub.set_defaults(run=run)
+        return sub
+
+    # fmt: off
+    sub = command("xor", "lessons:xor", "see a line fail, and a hidden layer succeed")
+    add = sub.add_argument
+    add("--seed", type=int, default=0, metavar="N",
+        help="the random weights to start from")
+
+    sub = command("forward", "lessons:forward", "follow a forward pass, layer by layer")
+    add = sub.add_argument
+    add("--input", type=numbers, metavar="X", help="your own input, such as 1.0,0.5")
+    add("--weights", metavar="FILE",
+        help="your own weights: a JSON object of W1, B1, ...")
+
+    sub = command("train", "training:train", "see if a hidden layer helps on your data")
+    add = sub.add_argument
+    add("data", metavar="DATA",
+        help="a table, or iris, penguins, digits, xor, circles, moons or spirals")
+    add("--target", metavar="COLUMN", help="the column to predict (default: the last)")
+    add("--ignore", action="append", metavar="COLUMN",
+        help="leave a column out; may be repeated")
+    add("--category", action="append", metavar="COLUMN",
+        help="take a column as labels; may be repeated")
+    add("--task", metavar="TASK",
+        help="classification or regression (default: by the target)")
+    add("--test", metavar="FILE",
+        help="score on this table instead of on held-out rows")
+    add = sub.add_argument_group("the network and its training").add_argument
+    add("--hidden", type=sizes, metavar="N,N",
+        help="units in each hidden layer (default: 32)")
+    add("--activation", metavar="NAME",
+        help="relu (default), tanh, sigmoid or identity")
+    add("--optimizer", metavar="NAME", help="adam (default) or sgd")
+    add("--learning-rate", type=float, metavar="R",
+        help="default: chosen to suit the data")
+    add("--epochs", type=int, metavar="N", help="the most passes through the data")
+    add("--batch-size", type=int, metavar="N", help="rows for each step (default: 32)")
+    add("--seed", type=int, metavar="N",
+        help="for the split, the weights and the shuffles")
+    add = sub.add_argument_group("output").add_argument
+    add("--json", action="store_true", help="print the results as JSON")
+    # fmt: on
+    return top
+
+
+def numbers(text: str) -> list[float]:
+    """A list of numbers as people type it.
+
+    >>> numbers("[1.0, 0.5]")
+    [1.0, 0.5]
+    """
+    try:
+        return [float(word) for word in text.strip("[]()").replace(",", " ").split()]
+    except ValueError:
+        problem = f"{text!r} is not a list of numbers, such as 16,8"
+        raise argparse.ArgumentTypeError(problem) from None
+
+
+def sizes(text: str) -> list[float]:
+    """Layer sizes. One that is not whole is left for `fit` to refuse.
+
+    >>> sizes("16,8")
+    [16, 8]
+    """
+    return [int(size) if size.is_integer() else size for size in numbers(text)]

@@ -1,0 +1,1 @@
+"""Short stories told with the public API. Every number in them is computed anew."""

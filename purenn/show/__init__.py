@@ -1,0 +1,1 @@
+"""Ways to look at the engine's work. Text in, text out: nothing here prints."""

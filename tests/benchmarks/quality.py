@@ -1,0 +1,106 @@
+"""Measure how well the defaults do: python -m tests.benchmarks.quality
+
+Prints the tables of the docs, and fails if a figure misses its target.
+"""
+
+import sys
+from multiprocessing import Pool
+from pathlib import Path
+from random import Random
+from statistics import mean
+
+from purenn import fit
+from purenn.lessons import xor
+
+TABLES = Path(__file__).resolve().parents[3] / "shared/data/tables"
+TARGETS = [
+    ("iris", None, 0.91),
+    ("penguins", None, 0.97),
+    ("digits", None, 0.96),
+    ("xor", None, 0.95),
+    ("circles", None, 0.95),
+    ("moons", None, 0.95),
+    ("spirals", None, 0.9),
+    (TABLES / "titanic.csv", "Survived", 0.78),
+    (TABLES / "auto-mpg.csv", "mpg", 0.82),
+]
+# Rows, number columns, category columns, noise, and whether the target is a class.
+LINEAR = [
+    (60, 0, 8, 1, False),
+    (60, 20, 0, 1, False),
+    (300, 5, 0, 1, False),
+    (60, 0, 8, 1, True),
+    (300, 5, 0, 0, True),
+    (1000, 3, 2, 1, True),
+]
+
+
+def scores(source, target, seed):
+    return fit(source, target, seed=seed).scores
+
+
+def linear_verdict(rows, numbers, categories, noise, as_class, seed):
+    random = Random(seed)
+    slopes = [random.gauss(0, 1) for _ in range(numbers)]
+    effects = [{c: random.gauss(0, 1) for c in "abcd"} for _ in range(categories)]
+    x, y = [], []
+    for _ in range(rows):
+        values = [random.gauss(0, 1) for _ in slopes]
+        labels = [random.choice("abcd") for _ in effects]
+        x.append(values + labels)
+        y.append(random.gauss(0, noise) + sum(s * v for s, v in zip(slopes, values)))
+        y[-1] += sum(effect[label] for effect, label in zip(effects, labels))
+    middle = sorted(y)[rows // 2]
+    y = [value >= middle for value in y] if as_class else y
+    return fit(x, y, seed=seed).scores["verdict"]
+
+
+def solves_xor(seed, units, hidden):
+    return xor.is_solved(xor.descend(seed, units, hidden)[0])
+
+
+def held_out(pool):
+    print("| data | metric | linear | network | target |\n|---|---|---|---|---|")
+    for source, target, least in TARGETS:
+        runs = pool.starmap(scores, [(source, target, seed) for seed in range(5)])
+        linear, network = (mean(r[who] for r in runs) for who in ("linear", "network"))
+        name, metric = Path(source).name, runs[0]["metric"]
+        print(f"| {name} | {metric} | {linear:.3f} | {network:.3f} | {least} |")
+        yield network >= least
+
+
+def false_verdicts(pool):
+    print('| rows | numbers | categories | noise | target | "network", of 40 |')
+    print("|---|---|---|---|---|---|")
+    for case in LINEAR:
+        count = pool.starmap(linear_verdict, [(*case, s) for s in range(40)]).count(
+            "network"
+        )
+        print(
+            "|",
+            *(f"{c} |" for c in [*case[:4], "class" if case[4] else "number", count]),
+        )
+        yield count <= 2
+
+
+def xor_rates(pool):
+    sizes = [2, 3, 4, 8]
+    print("| units |", *(f"{n} |" for n in sizes), "\n|---|---|---|---|---|")
+    for hidden in ["relu", "sigmoid", "tanh"]:
+        runs = [
+            pool.starmap(solves_xor, [(s, n, hidden) for s in range(100)])
+            for n in sizes
+        ]
+        print(f"| {hidden} |", *(f"{sum(run)} |" for run in runs))
+    yield sum(runs[-1]) >= 99  # The lesson's own settings.
+
+
+PARTS = {part.__name__: part for part in [held_out, false_verdicts, xor_rates]}
+
+if __name__ == "__main__":
+    met = []
+    with Pool() as pool:
+        for name in sys.argv[1:] or PARTS:
+            met += PARTS[name](pool)
+            print(flush=True)
+    sys.exit(0 if all(met) else f"{met.count(False)} figures missed their targets.")

@@ -1,0 +1,60 @@
+"""The rules that hold the package together."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import purenn
+
+ROOT = Path(purenn.__file__).parent
+ORDER = ["errors", "linalg", "nn", "learn", "data", "model", "show", "lessons", "cli"]
+SOURCES = [p for p in sorted(ROOT.rglob("*.py")) if p.parent != ROOT or p.stem in ORDER]
+
+
+def nodes(path):
+    return ast.walk(ast.parse(path.read_text("utf-8")))
+
+
+def imports(path):
+    for node in nodes(path):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module
+
+
+def folder(path):
+    return Path(path.relative_to(ROOT).parts[0]).stem
+
+
+def test_a_folder_imports_only_from_those_above_it():
+    for path in SOURCES:
+        for name in imports(path):
+            package, *parts = name.split(".")
+            if package == "purenn":  # The whole API counts as the lessons' level.
+                level = ORDER.index(parts[0] if parts else "lessons")
+                assert level <= ORDER.index(folder(path)), f"{path} imports {name}"
+
+
+@pytest.mark.skipif(sys.version_info < (3, 10), reason="needs sys.stdlib_module_names")
+def test_only_the_standard_library_is_imported():
+    used = {name.split(".")[0] for path in SOURCES for name in imports(path)}
+    assert used - sys.stdlib_module_names == {"purenn"}
+
+
+def test_every_public_name_has_a_doctest():
+    assert [n for n in purenn.__all__ if ">>>" not in getattr(purenn, n).__doc__] == []
+
+
+def test_no_function_shares_its_name_with_a_module():
+    assert {path.stem for path in SOURCES} & set(purenn.__all__) == set()
+
+
+def test_importing_loads_the_textbook_only():
+    code = "import purenn, sys; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT.parent)
+    ours = {n.split(".")[1] for n in loaded.decode().split() if n.startswith("purenn.")}
+    assert ours == {"errors", "linalg", "nn", "learn"}
