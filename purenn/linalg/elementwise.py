@@ -82,7 +82,7 @@ class Array:
                 other = self.unchecked(partners, self._shape)
             other = self._convert(other, "the operand")
         a, b, shape = self._entries, other._entries, self._shape
-        kind: type[Self] = type(self)
+        kind = type(self)
         if self._shape == other._shape:
             pass
         elif self._shape[1:] == other._shape:  # A vector goes with every row.
@@ -91,8 +91,7 @@ class Array:
             a, shape, kind = a * other._shape[0], other._shape, type(other)
         else:
             raise _mismatch(self._shape, other._shape)
-        result: Self = kind.unchecked(map(operator, a, b), shape)
-        return result
+        return kind.unchecked(map(operator, a, b), shape)
 
     # Python turns `a + b` into `a.__add__(b)`, and `2 + a` into `a.__radd__(2)`.
     def __add__(self: Self, other: Any) -> Self:
@@ -112,7 +111,7 @@ class Array:
         return power.map(lambda x: x)  # Checked again: (-1) ** 0.5 is no real number.
 
     def __rsub__(self: Self, other: Any) -> Self:
-        return -self + other
+        return self._pair_up(lambda a, b: b - a, other)
 
     def __rtruediv__(self: Self, other: Any) -> Self:
         return self._pair_up(lambda a, b: b / a, other)
