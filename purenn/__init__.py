@@ -47,10 +47,11 @@ from purenn.nn.losses import Loss
 from purenn.nn.network import Network
 
 if TYPE_CHECKING:
+    from purenn.data.idx import Images, read_idx
     from purenn.data.reading import read_table
     from purenn.data.table import Table
-    from purenn.model.fitting import fit
-    from purenn.model.trained import Model
+    from purenn.model.fitting import Interrupted, fit
+    from purenn.model.trained import Model, load
 
 __version__ = "0.1.0"
 
@@ -62,7 +63,7 @@ __all__ = [
     "relu", "sigmoid", "softmax", "tanh",
     "train", "batches", "History", "Optimizer", "SGD", "Adam",
     "accuracy", "r2", "root_mean_squared_error",
-    "read_table", "Table", "fit", "Model",
+    "read_table", "Table", "read_idx", "Images", "fit", "Model", "load", "Interrupted",
     "PurennError", "ShapeError", "SingularMatrixError", "DataError", "DivergedError",
 ]
 # fmt: on
@@ -71,7 +72,11 @@ _LOADED_ON_USE = {
     "read_table": "data.reading",
     "Table": "data.table",
     "fit": "model.fitting",
+    "Interrupted": "model.fitting",
     "Model": "model.trained",
+    "load": "model.trained",
+    "read_idx": "data.idx",
+    "Images": "data.idx",
 }
 
 

@@ -47,7 +47,8 @@ def parser() -> argparse.ArgumentParser:
     sub = command("train", "training:train", "see if a hidden layer helps on your data")
     add = sub.add_argument
     add("data", metavar="DATA",
-        help="a table, or iris, penguins, digits, xor, circles, moons or spirals")
+        help="a table, - for standard input, a folder of IDX images, or one of iris, "
+        "penguins, digits, xor, circles, moons and spirals")
     add("--target", metavar="COLUMN", help="the column to predict (default: the last)")
     add("--ignore", action="append", metavar="COLUMN",
         help="leave a column out; may be repeated")
@@ -70,9 +71,31 @@ def parser() -> argparse.ArgumentParser:
     add("--seed", type=int, metavar="N",
         help="for the split, the weights and the shuffles")
     add = sub.add_argument_group("output").add_argument
+    add("--save", metavar="MODEL", help="write the model to this JSON file")
     add("--json", action="store_true", help="print the results as JSON")
+    _add_reading(sub)
+
+    sub = command("predict", "models:predict", "predict with a saved model, as CSV")
+    add = sub.add_argument
+    add("model", metavar="MODEL", help="a file from train --save")
+    add("data", metavar="DATA", help="a table, - for standard input, or IDX images")
+    add("--json", action="store_true", help="print a JSON list of predictions")
+    _add_reading(sub)
+
+    sub = command("export", "models:export", "take a saved model out of purenn")
+    add = sub.add_argument
+    add("model", metavar="MODEL", help="a file from train --save")
+    add("out", metavar="OUT", help="a name that ends in .py or .safetensors")
     # fmt: on
     return top
+
+
+def _add_reading(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("what a table may leave open").add_argument
+    add("--encoding", default="utf-8", metavar="NAME", help="default: utf-8")
+    add("--decimal", metavar="MARK", help="point or comma, as in 1.5 or 1,5")
+    add("--dates", metavar="ORDER", help="day-first, month-first or year-first")
+    add("--header", choices=["yes", "no"], help="is the first row column names?")
 
 
 def numbers(text: str) -> list[float]:

@@ -3,19 +3,43 @@
 from __future__ import annotations
 
 import json
+import sys
 from argparse import Namespace
+from typing import Any
 
+from purenn.cli.paths import check_outputs, table_at
 from purenn.cli.progress import ProgressLine
-from purenn.data.reading import read_table
-from purenn.model.fitting import fit
+from purenn.model.fitting import Interrupted, fit, is_folder
 from purenn.model.options import Options
+from purenn.model.trained import Model
 
 
 def train(args: Namespace) -> None:
-    """Read the data, fit both models and print the results."""
-    names = ["target", "ignore", "category", "task", *Options._fields]
-    options = {name: vars(args)[name] for name in names if vars(args)[name] is not None}
-    test = read_table(args.test) if args.test else None
-    with ProgressLine() as progress:
-        model = fit(read_table(args.data), test=test, progress=progress, **options)
+    """Read the data, fit both models, and print and save the results."""
+    check_outputs([args.save], inputs=[args.data, args.test])
+    given = {name: value for name, value in vars(args).items() if value is not None}
+    options = {name: given[name] for name in Options._fields if name in given}
+    Options(**options).checked()  # Before a long file is read.
+    options |= {
+        n: given[n] for n in ["target", "ignore", "category", "task"] if n in given
+    }
+
+    def data_at(path: str | None) -> Any:
+        return path if path is None or is_folder(path) else table_at(path, args)
+
+    try:
+        with ProgressLine() as progress:
+            data, test = data_at(args.data), data_at(args.test)
+            model = fit(data, test=test, progress=progress, **options)
+    except Interrupted as stop:
+        print("Stopped. The network keeps its best weights so far.", file=sys.stderr)
+        _finish(stop.model, args)
+        raise
+    _finish(model, args)
+
+
+def _finish(model: Model, args: Namespace) -> None:
+    if args.save:  # First, so that a closed pipe cannot lose the model.
+        model.save(args.save)
+        print(f"Saved the model as {args.save}.", file=sys.stderr)
     print(json.dumps(model.scores, indent=2) if args.json else model)

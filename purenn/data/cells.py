@@ -20,9 +20,9 @@ from typing import NamedTuple, Union
 # A file's cells are all text. Rows given from Python may hold numbers.
 Cell = Union[str, float]
 
-_EMPTY = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "?"}
+EMPTY = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "?"}
 # These stand for "no value" among numbers, but are fair labels among words.
-_NO_NUMBER = _EMPTY | {"none", "missing", "-", "--", "–", "—", ".", "..", "\\n"}
+_NO_NUMBER = EMPTY | {"none", "missing", "-", "--", "–", "—", ".", "..", "\\n"}
 
 # A number that a float holds exactly, and whose comma cannot mean thousands.
 _SHORT_NUMBER = re.compile(
@@ -85,7 +85,7 @@ def label_key(cell: Cell) -> str:
     text = fold(cell)
     if _SHORT_NUMBER.fullmatch(text):
         return f"{float(text.replace(',', '.')) + 0.0:.15g}"
-    return "" if text in _EMPTY else text
+    return "" if text in EMPTY else text
 
 
 def is_gap(cell: Cell) -> bool:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
+from collections.abc import Iterator
 from typing import Any, Union
 
 from purenn.errors import DataError
@@ -11,9 +13,10 @@ from purenn.errors import DataError
 Path = Union[str, "os.PathLike[str]"]
 
 MAX_BYTES = 256 * 2**20
+MAX_JSON_BYTES = 96 * 2**20  # Enough for the largest network and its linear model.
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     """The contents of a file that is within the size limit.
 
     >>> read_bytes("nowhere.csv")
@@ -22,24 +25,24 @@ def read_bytes(path: Path) -> bytes:
     """
     try:
         with open(os.fspath(path), "rb") as file:
-            check_length(path, os.fstat(file.fileno()).st_size)
+            check_length(path, os.fstat(file.fileno()).st_size, limit)
             # A pipe has no size beforehand, so it is cut off just past the limit.
-            data = file.read() if os.path.isfile(path) else file.read(MAX_BYTES + 1)
+            data = file.read() if os.path.isfile(path) else file.read(limit + 1)
     except OSError as error:
         raise DataError(f"cannot read {path}: {error.strerror}.") from None
-    check_length(path, len(data))
+    check_length(path, len(data), limit)
     return data
 
 
-def check_length(name: Path, length: int) -> None:
+def check_length(name: Path, length: int, limit: int = MAX_BYTES) -> None:
     """Refuse more bytes than pure Python could make use of.
 
     >>> check_length("huge.csv", 2**30)
     Traceback (most recent call last):
     purenn.errors.DataError: huge.csv is larger than the limit of 256 MiB.
     """
-    if length > MAX_BYTES:
-        raise DataError(f"{name} is larger than the limit of {MAX_BYTES >> 20} MiB.")
+    if length > limit:
+        raise DataError(f"{name} is larger than the limit of {limit >> 20} MiB.")
 
 
 def read_json(path: Path) -> Any:
@@ -49,10 +52,63 @@ def read_json(path: Path) -> Any:
     Traceback (most recent call last):
     purenn.errors.DataError: ...files.py is damaged, or is not JSON: ...
     """
-    data = read_bytes(path)
+    data = read_bytes(path, MAX_JSON_BYTES)
     try:
         return json.loads(data)
     except RecursionError:
         raise DataError(f"{path} is nested too deeply to be read.") from None
     except ValueError as error:
         raise DataError(f"{path} is damaged, or is not JSON: {error}.") from None
+
+
+def write_text(path: Path, text: str) -> None:
+    """`write_bytes`, as UTF-8 with the same line ends on every system."""
+    write_bytes(path, text.encode("utf-8", "backslashreplace"))
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    """Write a file whole or not at all: beside it first, and then in its place.
+
+    >>> write_bytes("no/such/folder/model.json", b"")
+    Traceback (most recent call last):
+    purenn.errors.DataError: cannot write no/such/folder/model.json: No such file ...
+    """
+    with _draft(path) as (draft, target):
+        with open(draft, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if os.path.exists(target):
+            os.chmod(draft, os.stat(target).st_mode)
+        os.replace(draft, target)
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a path that `write_bytes` would refuse, and leave no trace.
+
+    >>> check_writable(".")
+    Traceback (most recent call last):
+    purenn.errors.DataError: cannot write .: it is a folder or a device, not a file.
+    """
+    with _draft(path):
+        pass
+
+
+@contextlib.contextmanager
+def _draft(path: Path) -> Iterator[tuple[str, str]]:
+    """A new, empty file beside the target. It is removed unless it has been moved."""
+    target = os.path.realpath(path)  # A link stays a link.
+    draft = f"{target}.{os.urandom(4).hex()}.tmp"
+    is_folder = os.fspath(path).endswith(("/", os.sep))
+    if is_folder or (os.path.exists(target) and not os.path.isfile(target)):
+        raise DataError(f"cannot write {path}: it is a folder or a device, not a file.")
+    if os.path.exists(target) and not os.access(target, os.W_OK):
+        raise DataError(f"cannot write {path}: it is read-only.")
+    try:
+        open(draft, "xb").close()
+        yield draft, target
+    except OSError as error:
+        raise DataError(f"cannot write {path}: {error.strerror}.") from None
+    finally:
+        with contextlib.suppress(OSError):
+            os.remove(draft)

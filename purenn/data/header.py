@@ -43,7 +43,8 @@ def first_row(rows: list[Row]) -> int:
             fuller = len(set(row.cells) - {""}) > len(set(rows[start].cells) - {""})
             after_gap = row.line > rows[i - 1].line + 1
             is_units = any(cell.startswith(("(", "[")) for cell in row.cells)
-            if not is_units and (after_gap or (fuller and i == start + 1)):
+            was_note = len(rows[start].cells) < width == len(row.cells)
+            if not is_units and (after_gap or was_note or (fuller and i == start + 1)):
                 start = i
     return start
 

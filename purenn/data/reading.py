@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import sys
+from typing import Any
 
 from purenn.data import bundled
 from purenn.data.cells import DATE_ORDERS
 from purenn.data.files import MAX_BYTES, Path, check_length, read_bytes
 from purenn.data.layout import parse
-from purenn.data.table import Table
+from purenn.data.table import Table, as_table
 from purenn.errors import DataError, look_up, quoted, suggestion
 
 _MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
@@ -55,6 +56,15 @@ def read_table(
         orders = dict(zip(DATE_ORDERS, DATE_ORDERS))
         table.spellings["date"] = look_up("date order", dates, orders)
     return table
+
+
+def table_from(data: Any) -> Table:
+    """A table from a path, a bundled name, or a list of rows or dicts.
+
+    >>> len(table_from("iris")), len(table_from([{"a": 1}]))
+    (150, 1)
+    """
+    return read_table(data) if isinstance(data, (str, os.PathLike)) else as_table(data)
 
 
 def from_bytes(

@@ -48,12 +48,15 @@ def split(text: str, separator: str, source: str | None) -> Iterator[Row]:
     Traceback (most recent call last):
     purenn.errors.DataError: open.csv, line 1: a quote is probably not closed, ...
     """
+    if '" ' in text and separator != " ":
+        # Strict parsing would refuse spaces after a closing quote.
+        cell = (
+            rf'(?<![^{separator}\r\n]) *("[^"]*(?:""[^"]*)*") *(?![^{separator}\r\n])'
+        )
+        text = re.sub(cell, r"\1", text)
     lines: Iterator[str] = io.StringIO(text, newline="")
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    elif '" ' in text:  # Strict parsing would refuse spaces after a closing quote.
-        spaced = re.compile(rf'("[^"]*") +(?={separator}|[\r\n]|$)|"[^"]*"')
-        lines = (spaced.sub(lambda m: m[1] or m[0], line) for line in lines)
     reader = csv.reader(
         lines, delimiter=separator, skipinitialspace=True, strict=source is not None
     )

@@ -161,8 +161,7 @@ def as_table(data: Any, labels: Any = None) -> Table:
         data = data.to_dict("records")
     if not is_list(data):
         raise DataError(
-            f"expected a table, a list of rows or a list of dicts, not {data!r:.60}. "
-            "For a file, use read_table(path)."
+            f"expected a table, a list of rows or a list of dicts, not {data!r:.60}."
         )
     records = list(data)
     names = None

@@ -119,7 +119,7 @@ def train(
             history.record(total / len(x), measured)
             if history.best_epoch == len(history.loss):
                 safe, best = start, net.weights()
-                keep_best = bool(validation or patience)
+            keep_best = bool(validation or patience)
             if patience and history.stalled_for >= patience:
                 break
     except OverflowError:

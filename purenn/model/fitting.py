@@ -7,17 +7,36 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, Callable
 
-from purenn.data.reading import read_table
-from purenn.data.table import Table, as_table
+from purenn.data.bundled import NAMES
+from purenn.data.idx import Images, read_folder
+from purenn.data.reading import table_from
+from purenn.data.table import as_table
 from purenn.errors import PurennError, suggestion
 from purenn.learn.history import History
 from purenn.model import recipe
 from purenn.model.baseline import linear_model
+from purenn.model.images import from_images
 from purenn.model.options import Options
 from purenn.model.outcome import Outcome, examine
-from purenn.model.problem import from_table
+from purenn.model.problem import Problem, from_table
 from purenn.model.summary import summarize
 from purenn.model.trained import Model
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during `fit`. Its `model` has the best weights up to then.
+
+    >>> def press_ctrl_c(who, done, epochs):
+    ...     raise KeyboardInterrupt
+    >>> try:
+    ...     fit("iris", progress=press_ctrl_c)
+    ... except Interrupted as stop:
+    ...     stop.model.scores["verdict"]
+    'unclear'
+    """
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
 
 
 def fit(
@@ -34,40 +53,83 @@ def fit(
     """Learn to predict the target, and find out whether a hidden layer helps.
 
     `data` is a table, its path, or a list of dicts, and `target` names a column:
-    by default the last. Or `data` is a list of rows and `target` their labels.
+    by default the last. Or `data` is a list of rows or `Images`, and `target` their
+    labels; `test` is then a pair too. Or `data` is a folder of IDX files.
+
     The keywords are the options of `purenn train`, such as `hidden=[16, 8]`,
     `activation`, `optimizer`, `learning_rate`, `epochs`, `batch_size` and `seed`.
 
     >>> from purenn import read_table
-    >>> model = fit(read_table("circles"), target="class")
+    >>> model = fit(read_table("circles"), target="class", epochs=20)
     >>> model.scores["verdict"], model.predict([{"x": 0.5, "y": 0}, {"x": 1, "y": 0}])
     ('network', [1, 0])
     """
-    for name in options.keys() - set(Options._fields):
+    for name in sorted(options.keys() - set(Options._fields)):
         hint = suggestion(name, Options._fields)
         raise PurennError(f"fit has no option {name}. {hint}")
     settings = Options(**options).checked()
-    if target is None or isinstance(target, (str, int)):
-        table = _table(data)
-    else:
-        table, target = as_table(data, labels=target), None
-    if isinstance(test, tuple) and len(test) == 2 and target is None:
-        test = as_table(*test)
     ignore, category = ([n] if isinstance(n, str) else n for n in (ignore, category))
-    test = None if test is None else _table(test)
-    problem = from_table(table, target, ignore, category, task, test, settings.seed)
+    problem = _problem(data, target, ignore, category, task, test, settings.seed)
 
     plan, history = recipe.for_network(problem, settings), History()
-    recipe.run(plan, problem, history, partial(progress, "network"))
-    linear = linear_model(problem, plan.epochs, plan.seed, partial(progress, "linear"))
+    models = {"network": plan.network}
+    try:
+        recipe.run(plan, problem, history, partial(progress, "network"))
+        progress_of_line = partial(progress, "linear model")
+        models["linear"] = linear_model(
+            problem, plan.epochs, plan.seed, progress_of_line
+        )
+    except KeyboardInterrupt:
+        pass  # What was learned so far is scored and handed over below.
 
-    answers = examine(problem, {"linear": linear, "network": plan.network})
-    outcome = Outcome(problem, history, answers)
-    summary = summarize(outcome, plan.network)
-    return Model(
-        problem.schema, plan.network, linear, outcome.as_json(), summary, outcome
+    outcome = Outcome(problem, history, examine(problem, models))
+    scores, summary = outcome.as_json(), summarize(outcome, plan.network)
+    linear = models.get("linear")
+    model = Model(problem.schema, plan.network, linear, scores, summary, outcome)
+    if linear is None:
+        raise Interrupted(model)
+    return model
+
+
+def is_folder(data: Any) -> bool:
+    """Is this the path of a folder, and not also the name of a bundled set?
+
+    >>> is_folder("."), is_folder("iris")
+    (True, False)
+    """
+    return (
+        isinstance(data, (str, os.PathLike))
+        and os.path.isdir(data)
+        and data not in NAMES
     )
 
 
-def _table(data: Any) -> Table:
-    return read_table(data) if isinstance(data, (str, os.PathLike)) else as_table(data)
+def _problem(
+    data: Any,
+    target: Any,
+    ignore: Sequence[str],
+    category: Sequence[str],
+    task: str | None,
+    test: Any,
+    seed: int,
+) -> Problem:
+    """The problem, from any of the forms that `fit` takes its data in."""
+    named = target is None or isinstance(target, (str, int))
+    if is_folder(data) or isinstance(data, Images):
+        if ignore or category or task not in (None, "classification"):
+            raise PurennError("images have no columns or task to choose.")
+        if named != is_folder(data) or (named and target is not None):
+            raise PurennError(
+                "a folder of images has its own labels. Images need a list."
+            )
+        pairs = read_folder(data) if named else [(data, target)]
+        if test is not None:
+            test = read_folder(test)[-1] if is_folder(test) else test
+        elif len(pairs) == 2:
+            test = pairs[1]
+        return from_images(pairs[0], test, seed)
+    if not named:
+        data, target = as_table(data, labels=target), None
+        test = as_table(*test) if isinstance(test, tuple) and len(test) == 2 else test
+    test = None if test is None else table_from(test)
+    return from_table(table_from(data), target, ignore, category, task, test, seed)

@@ -50,7 +50,8 @@ class Outcome(NamedTuple):
             "task": schema.task,
             "target": schema.target.name,
             "rows": self.problem.rows,
-            "features": {feature.name: feature.kind for feature in schema.features},
+            "features": {f.name: f.kind for f in schema.features}
+            or {"pixels": "number"},
             "metric": "accuracy" if schema.target.labels else "r2",
             "tested_on": self.problem.tested_on,
             "test_rows": len(self.problem.test_y),

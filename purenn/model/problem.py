@@ -72,8 +72,8 @@ def from_table(
     elif target in categories:
         task = "classification"
     notes = list(table.notes)
-    table = with_target(table, target, notes)
-    goal, y = _target(table, target, task)
+    table = _with_target(table, target, notes)
+    goal, y = read_target(table, target, task)
 
     training = list(range(len(table)))
     held_out: list[int] = []
@@ -103,7 +103,7 @@ def from_table(
     x = features.encode(schema.used, [values for f, values in learned if f.width])
 
     if test is not None:
-        test = with_target(schema.align(test), target, notes)
+        test = _with_target(schema.align(test), target, notes)
         test_x = features.encode(schema.used, [f.read(test) for f in schema.used])
         return Problem(schema, x, y, test_x, goal.read(test), "test", len(y), notes)
     if not held_out:
@@ -130,16 +130,19 @@ def split(
     return [i for i in range(len(y)) if i not in aside], sorted(aside)
 
 
-def with_target(table: Table, target: str, notes: list[str]) -> Table:
-    """The rows that have a target. The others are counted in a note.
+def rows_with_target(table: Table, target: str) -> list[int]:
+    """The numbers of the rows whose target is not empty.
 
-    >>> len(with_target(Table(["y"], [["a"], [""]]), "y", []))
-    1
+    >>> rows_with_target(Table(["y"], [["a"], [""], ["none"]]), "y")
+    [0, 2]
     """
-    column = table[target]
-    worded = kind_of(table, target) == "text"
+    column, worded = table[target], kind_of(table, target) == "text"
     gaps = {c for c in set(column) if (label_key(c) == "" if worded else is_gap(c))}
-    rows = [i for i, cell in enumerate(column) if cell not in gaps]
+    return [i for i, cell in enumerate(column) if cell not in gaps]
+
+
+def _with_target(table: Table, target: str, notes: list[str]) -> Table:
+    rows = rows_with_target(table, target)
     if not rows:
         raise DataError(f"{table.source}: the target {quoted(target)} is empty.")
     if left := len(table) - len(rows):
@@ -147,8 +150,12 @@ def with_target(table: Table, target: str, notes: list[str]) -> Table:
     return table.only(rows) if left else table
 
 
-def _target(table: Table, name: str, task: str | None) -> tuple[Feature, list[Any]]:
-    """The target's feature and values: text, or a few whole numbers, means classes."""
+def read_target(table: Table, name: str, task: str | None) -> tuple[Feature, list[Any]]:
+    """The target's feature and values: text, or a few whole numbers, means classes.
+
+    >>> read_target(Table(["y"], [["No"], ["yes"], ["NO"]]), "y", None)[0].labels
+    ('No', 'yes')
+    """
     where = f"{table.source}: the target {quoted(name)}"
     keys = features.keys_of(table[name])
     distinct = len(set(keys))

@@ -10,6 +10,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -30,6 +31,7 @@ class Schema(NamedTuple):
     features: list[Feature]
     target: Feature
     target_at: int = 0  # The target's position among the training table's columns.
+    image: tuple[int, ...] = ()  # Height and width, if pixels take the columns' place.
 
     @property
     def used(self) -> list[Feature]:
@@ -40,7 +42,8 @@ class Schema(NamedTuple):
     def sizes(self) -> tuple[int, int]:
         """How many inputs and how many outputs the network has."""
         outputs = len(self.target.labels) if self.output == "softmax" else 1
-        return sum(feature.width for feature in self.features), outputs
+        widths = sum(feature.width for feature in self.features)
+        return math.prod(self.image) if self.image else widths, outputs
 
     @property
     def task(self) -> str:

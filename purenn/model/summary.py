@@ -144,6 +144,8 @@ def aligned(rows: list[list[str]]) -> str:
 
 
 def _columns(schema: Schema) -> str:
+    if schema.image:
+        return "  pixels, scaled from 0 to 1: {} x {}".format(*schema.image)
     lines = []
     for kind, handling in HANDLING.items():
         names = [

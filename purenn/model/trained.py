@@ -2,19 +2,27 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+import math
+import os
+from typing import Any
 
 from purenn.data.features import encode
-from purenn.data.table import as_table
-from purenn.errors import PurennError
+from purenn.data.files import Path, write_bytes, write_text
+from purenn.data.idx import Images
+from purenn.data.reading import table_from
+from purenn.errors import DataError, PurennError
 from purenn.linalg import Matrix
+from purenn.model import storage
+from purenn.model.images import pixels
 from purenn.model.outcome import Outcome, outputs
 from purenn.model.schema import Schema
+from purenn.model.to_python import python_source
+from purenn.model.to_safetensors import safetensors_bytes
 from purenn.nn.network import Network
 
 
-class Model(NamedTuple):
-    """What `fit` returns. Printing it shows the scores and the verdict.
+class Model:
+    """What `fit` and `load` return. Printing it shows the scores and the verdict.
 
     `network` is the trained `Network` and `linear` the model it was compared
     with. `scores` holds what `purenn train --json` prints.
@@ -25,12 +33,18 @@ class Model(NamedTuple):
     (<Model of "target": accuracy 1.000>, 'network')
     """
 
-    schema: Schema
-    network: Network
-    linear: Network | None
-    scores: dict[str, Any]
-    summary: str
-    outcome: Outcome | None = None
+    def __init__(
+        self,
+        schema: Schema,
+        network: Network,
+        linear: Network | None,
+        scores: dict[str, Any],
+        summary: str,
+        outcome: Outcome | None = None,
+    ) -> None:
+        self.schema, self.network, self.linear = schema, network, linear
+        self.scores, self.summary = scores, summary
+        self.outcome = outcome  # It holds the user's rows, so it is never saved.
 
     def predict(self, data: Any) -> list[Any]:
         """A label or a number for each row of a table, or of a list of rows or dicts.
@@ -40,7 +54,7 @@ class Model(NamedTuple):
         >>> model.predict([[1, 0], [1, 1]])
         ['yes', 'no']
         """
-        return self.schema.answers(outputs(self.network, self.inputs(data)))
+        return self.schema.answers(self.outputs(data))
 
     def probabilities(self, data: Any) -> list[dict[Any, float]]:
         """For each row, the probability of each class.
@@ -52,18 +66,64 @@ class Model(NamedTuple):
         """
         if not self.schema.target.labels:
             raise PurennError("this model predicts a number, so it has no classes.")
-        rows = self.schema.probabilities(outputs(self.network, self.inputs(data)))
+        rows = self.schema.probabilities(self.outputs(data))
         return [dict(zip(self.schema.target.labels, row)) for row in rows]
 
-    def inputs(self, data: Any) -> Matrix:
+    def inputs(self, data: Any) -> Matrix | Images:
         """The rows as the network takes them: standardized and one-hot.
 
         >>> from purenn import fit
         >>> fit([[10], [30]], ["low", "high"]).inputs([[20], [40]]).T
         Matrix([[0.0, 2.0]])
         """
-        table, used = self.schema.align(as_table(data)), self.schema.used
+        if self.schema.image:
+            return pixels(self.schema, data)
+        table, used = self.schema.align(table_from(data)), self.schema.used
         return encode(used, [feature.read(table) for feature in used])
+
+    def outputs(self, data: Any) -> Matrix:
+        """The network's own outputs, before they are put in the user's terms.
+
+        >>> from purenn import fit
+        >>> fit([[10], [30]], ["low", "high"]).outputs([[10], [30]]).T.map(round)
+        Matrix([[1, 0]])
+        """
+        y = outputs(self.network, self.inputs(data))
+        for i, row in enumerate(y, 1):
+            if not math.isfinite(row.sum() * self.schema.target.scale):
+                raise DataError(f"row {i} is too far out of range to compute with.")
+        return y
+
+    def save(self, path: Path) -> None:
+        """Write the model as one JSON file. If that fails, an old file stays whole.
+
+        >>> import tempfile
+        >>> from purenn import fit
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     fit([[1], [9]], ["small", "large"]).save(f"{folder}/model.json")
+        ...     os.listdir(folder)
+        ['model.json']
+        """
+        parts = self.schema, self.network, self.linear, self.scores, self.summary
+        write_text(path, storage.to_text(*parts))
+
+    def export(self, path: Path) -> None:
+        """Write a `.py` file that needs only `math`, or a `.safetensors` file.
+
+        >>> import runpy, tempfile
+        >>> from purenn import fit
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     fit([[1], [9]], ["small", "large"]).export(f"{folder}/sizes.py")
+        ...     runpy.run_path(f"{folder}/sizes.py")["predict"]({"1": 8})
+        'large'
+        """
+        ending = os.path.splitext(path)[1].lower()
+        if ending == ".py":
+            write_text(path, python_source(self.schema, self.network))
+        elif ending == ".safetensors":
+            write_bytes(path, safetensors_bytes(self.schema, self.network))
+        else:
+            raise PurennError(f"{path} must end in .py or .safetensors.")
 
     def __str__(self) -> str:
         return self.summary
@@ -71,3 +131,16 @@ class Model(NamedTuple):
     def __repr__(self) -> str:
         score = f"{self.scores['metric']} {self.scores['network']:.3f}"
         return f'<Model of "{self.schema.target.name}": {score}>'
+
+
+def load(path: Path) -> Model:
+    """Open a saved model. It predicts bit for bit what the saved one did.
+
+    >>> import tempfile
+    >>> from purenn import fit
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     fit([[1], [9]], ["small", "large"]).save(f"{folder}/model.json")
+    ...     load(f"{folder}/model.json").predict([[2]])
+    ['small']
+    """
+    return Model(**storage.read(path))

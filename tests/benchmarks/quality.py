@@ -9,8 +9,11 @@ from pathlib import Path
 from random import Random
 from statistics import mean
 
-from purenn import fit
+from purenn import Network, fit
+from purenn.data.files import read_json
+from purenn.data.idx import read_folder
 from purenn.lessons import xor
+from purenn.model.outcome import outputs
 
 TABLES = Path(__file__).resolve().parents[3] / "shared/data/tables"
 TARGETS = [
@@ -95,7 +98,16 @@ def xor_rates(pool):
     yield sum(runs[-1]) >= 99  # The lesson's own settings.
 
 
-PARTS = {part.__name__: part for part in [held_out, false_verdicts, xor_rates]}
+def book_network(pool):
+    folder = TABLES.with_name("mnist")
+    net = Network.from_weights(read_json(folder / "book-weights.json"), "sigmoid")
+    [(images, labels)] = read_folder(folder)
+    right = sum(y.argmax() == t for y, t in zip(outputs(net, images), labels))
+    print(f"The book's network gets {right} of {len(labels)} MNIST test images right.")
+    yield right == 9352
+
+
+PARTS = {p.__name__: p for p in [held_out, false_verdicts, xor_rates, book_network]}
 
 if __name__ == "__main__":
     met = []

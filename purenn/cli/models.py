@@ -1,0 +1,70 @@
+"""The commands that use a saved model: `purenn predict` and `purenn export`."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import os
+import re
+import sys
+from argparse import Namespace
+from typing import Any
+
+from purenn.cli.paths import check_outputs, table_at
+from purenn.data.idx import read_folder, read_idx
+from purenn.data.table import as_table
+from purenn.errors import DataError
+from purenn.model import remarks
+from purenn.model.trained import load
+
+
+def predict(args: Namespace) -> None:
+    """Print a prediction for each row, and any remarks on standard error."""
+    model = load(args.model)
+    schema = model.schema
+    if schema.image:
+        is_pair = os.path.isdir(args.data)
+        data, labels = (
+            read_folder(args.data)[-1] if is_pair else (read_idx(args.data), [])
+        )
+        if isinstance(data, list):
+            raise DataError(f"{args.data} holds labels, and this model takes images.")
+        table, notes = as_table(labels or [""]).named([schema.target.name]), []
+    else:
+        data = table = schema.align(table_at(args.data, args))
+        notes = [*table.notes, *remarks.on_inputs(schema, table)]
+    outputs = model.outputs(data)
+    answers = schema.answers(outputs)
+    for note in [*notes, *remarks.on_score(schema, table, answers)]:
+        print(note, file=sys.stderr)
+
+    if args.json:
+        print(json.dumps(answers))
+        return
+    rows = [["prediction", *(f"p({label})" for label in schema.target.labels)]]
+    for answer, chances in zip(answers, schema.probabilities(outputs)):
+        rows.append([answer, *(f"{p:.6f}" for p in chances if schema.target.labels)])
+    is_file = isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty()
+    if is_file and "PYTHONIOENCODING" not in os.environ:
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    csv.writer(sys.stdout, lineterminator="\n").writerows(map(as_text, r) for r in rows)
+
+
+def as_text(value: Any) -> str:
+    """A cell that no spreadsheet will run as a formula, wherever it splits the line.
+
+    >>> as_text("=1+1"), as_text("-1.5"), as_text("a;@b"), as_text("a-b")
+    ("'=1+1", '-1.5', "a;'@b", 'a-b')
+    """
+    text = str(value).replace("\r\n", "\n").replace("\r", "\n")
+    if re.fullmatch(r"[+-][0-9.,]+(e[+-]?[0-9]+)?", text):
+        return text
+    return re.sub(r"""(^|[;\t\n])(?=[\s"]*[=+\-@])""", r"\1'", text)
+
+
+def export(args: Namespace) -> None:
+    """Write the model in a form that needs no purenn."""
+    check_outputs([args.out], inputs=[args.model])
+    load(args.model).export(args.out)
+    print(f"Wrote {args.out}.", file=sys.stderr)

@@ -1,0 +1,127 @@
+import datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from purenn import DataError, Table
+from purenn.data.cells import read_date
+from purenn.data.columns import kind_of, read_column
+from purenn.data.reading import from_bytes
+
+DAY = (datetime.date(2024, 3, 31) - datetime.date(1970, 1, 1)).days
+
+
+def column(*cells):
+    return Table(["c"], [[cell] for cell in cells], "t.csv", range(2, len(cells) + 2))
+
+
+def values(table):
+    return read_column(table, "c", kind_of(table, "c"))[0]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["1234", "-5.5", ""],
+        ["1,234", "-5.5", "NA"],
+        ["1.234", "-5,5", "?"],
+        ["1 234", "−5,5", "-"],
+        ["1\u202f234,0", "5,5-", "null"],
+        ["1'234", "(5.5)", "None"],
+        ["$1,234.00", "-$5.50", "n/a"],
+        ["1.234,00 €", "-5,5", "#N/A"],
+        ["1234%", "-5.5 %", "nan"],
+        ["1234 kg", "-5.5kg", "."],
+        ["1.234E+03", "-55e-1", ""],
+        ["１２３４", "-5.50", ""],
+        [1234, -5.5, "?"],
+    ],
+)
+def test_numbers_in_the_usual_spellings(cells):
+    assert values(column(*cells)) == [1234, -5.5, None]
+
+
+@pytest.mark.parametrize(
+    ("cell", "share"),
+    [
+        *((cell, 0) for cell in ["2024-03-31", "2024/3/31", "31/03/2024", "3/31/24"]),
+        *((cell, 0) for cell in ["31.3.2024", "31-Mar-24", "Sunday, March 31st, 2024"]),
+        ("2024-03-31T18:00:00.000Z", 0.75),
+        ("2024-04-01 00:30+06:30", 0.75),
+        ("3/31/2024 12:00 AM", 0),
+        ("Mar 2024", -30),
+        ("2024-03", -30),
+    ],
+)
+def test_dates_in_the_usual_spellings(cell, share):
+    assert values(column(cell, "")) == [DAY + share, None]
+
+
+@given(st.dates(datetime.date(1000, 1, 1)))
+def test_every_date_is_read_back(date):
+    days = date.toordinal() - datetime.date(1970, 1, 1).toordinal()
+    assert read_date(f"{date:%m/%d/%Y}").values["month-first"] == days
+    assert read_date(f"{date:%d %B %Y}").values["day-first"] == days
+
+
+@given(
+    st.lists(st.integers(-(10**12), 10**12), min_size=1),
+    st.sampled_from([",.", ".,", " ,"]),
+)
+def test_every_amount_is_read_back(cents, marks):
+    cells = [f"{c / 100:,.2f}".translate(str.maketrans(",.", marks)) for c in cents]
+    assert values(column(*cells)) == [c / 100 for c in cents]
+
+
+@pytest.mark.parametrize(
+    "typo", ["3,5o4", "35o", "inf", "1e999", "#DIV/0!", "1_0", "2,5", "12%", "about 3"]
+)
+def test_one_typo_is_an_error_with_its_place(typo):
+    with pytest.raises(DataError, match='line 5, column "c"'):
+        values(column("1.5", "2.5", "3", typo, "4.5"))
+
+
+def test_a_typo_is_found_in_a_long_column_and_among_dates():
+    with pytest.raises(DataError, match="line 5002"):
+        values(column(*map(str, range(5000)), "5ooo"))
+    with pytest.raises(DataError, match=r"line 4.* not a date"):
+        values(column("2024-01-30", "2024-01-31", "2024-02-30"))
+
+
+@pytest.mark.parametrize(
+    ("text", "way_out", "spelling", "first"),
+    [
+        ('c,d\n"1,234",1\n950,2\n', "--decimal", {"number": "."}, 1234),
+        ("c;d\n1,234;1\n950;2\n", "--decimal", {"number": ","}, 1.234),
+        ("c;d\n1.234;1,5\n950;2\n", "--decimal", {"number": ","}, 1234),
+        (
+            "c,d\n01/04/2024,1\n02/04/2024,2\n",
+            "--dates",
+            {"date": "day-first"},
+            DAY + 1,
+        ),
+    ],
+)
+def test_what_the_column_leaves_open_is_asked(text, way_out, spelling, first):
+    table = from_bytes(text.encode(), "t.csv")
+    with pytest.raises(DataError, match=f"(?s)line 2.*ambiguous.*{way_out}"):
+        values(table)
+    table.spellings = spelling
+    assert values(table)[0] == first
+
+
+def test_three_decimals_in_an_ordinary_file_are_decimals():
+    assert values(from_bytes(b"c,d\n1.234,1\n2.500,2\n", "t.csv")) == [1.234, 2.5]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["1.2.3", "1.2.10", "2.0.1"],
+        ["1st", "2nd", "3rd"] * 3,
+        [*map(str, range(30)), *(f"PC {n}" for n in range(10))],
+    ],
+)
+def test_codes_are_text(cells):
+    assert kind_of(column(*cells), "c") == "text"

@@ -1,0 +1,190 @@
+import csv
+import io
+import json
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from purenn import DataError, PurennError, fit, read_table
+from purenn.data import table as tables
+from purenn.data.reading import from_bytes
+
+CLEAN = "name,size,kind\nAda,1.5,a\nBob Li,2,b\nCy,3.25,a\n"
+ROWS = [["Ada", "1.5", "a"], ["Bob Li", "2", "b"], ["Cy", "3.25", "a"]]
+
+
+def read(text, **options):
+    table = from_bytes(text.encode(), "t.csv", **options)
+    return table.columns, [list(row.values()) for row in table]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", ",,\n"),
+        CLEAN.replace("\n", "\n\n , , \n"),
+        CLEAN.replace("a\n", "a,\n"),
+        CLEAN.replace(",", ",,"),
+        "\ufeff" + CLEAN,
+        "Shoes\n\n" + CLEAN,
+        "Shoes,,\nExported,2024-03-01,\n" + CLEAN,
+        "# Shoes, by size\n# Measured at home\n" + CLEAN,
+        "Who,What,\n" + CLEAN,
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        CLEAN + "Total,6.75,\n",
+        '"name" , "size" , "kind" \n"Ada" ,1.5,a\n"Bob Li",2,b\nCy,3.25,"a" \n',
+        '  name     size kind\n  Ada      1.5  a\n  "Bob Li" 2    b\n  Cy\t3.25 a \n',
+    ],
+)
+def test_a_file_reads_like_its_clean_twin(text):
+    assert read(text) == (["name", "size", "kind"], ROWS)
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "count"),
+    [
+        (CLEAN.partition("\n")[2], ["1", "2", "3"], 3),
+        ("1,5;2,5\n3,5;4,5\n", ["1", "2"], 2),
+        ("0,0,0\n0,1,1\n1,0,1\n1,1,0\n", ["1", "2", "3"], 4),
+        ("5.1,3.5\n", ["1", "2"], 1),
+        ("x,y\n" * 1 + "a,b\n", ["x", "y"], 1),
+        ("red,big\nblue,small\n" * 6, ["1", "2"], 12),
+        ("colour,size\n" + "red,big\nblue,small\n" * 6, ["colour", "size"], 12),
+        ("0,1,2,target\n5.1,3.5,1.4,0\n4.9,3,1.4,1\n", ["0", "1", "2", "target"], 2),
+        (
+            "land,2022,2023,2024\nPeru,1,7,3\nChad,4,2,6\n",
+            ["land", "2022", "2023", "2024"],
+            2,
+        ),
+        (",a,b\n0,1,2\n1,3,4\n", ["(row names)", "a", "b"], 2),
+        ('"a" "b"\n"1" 1.5 2\n"2" 3 4\n', ["(row names)", "a", "b"], 2),
+        ("a,,c\n1,2,3\n4,5,6\n", ["a", "2", "c"], 2),
+        ("size\n1,5\n2,5\n", ["size"], 2),
+        ("home town\nNew York\nRome\nOslo\n", ["home town"], 3),
+        ("Author,Ada\nRows,2\n\nx,y\n1,2\n3,4\n", ["x", "y"], 2),
+    ],
+)
+def test_the_header_is_found_or_found_missing(text, columns, count):
+    names, rows = read(text)
+    assert (names, len(rows)) == (columns, count)
+
+
+def test_the_guess_about_the_header_can_be_overruled():
+    assert read("7,3\n1,2\n", header=True) == (["7", "3"], [["1", "2"]])
+    assert read("a,b\nc,d\n", header=False) == (["1", "2"], [["a", "b"], ["c", "d"]])
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"a,b,c\n1,2,3\n4,5\n6,7,8\n", "line 3: this row has 2 cells"),
+        (b"a,b,c\n1,2,3\n4,5,6,7\n6,7,8\n", "line 3: this row has 4 cells"),
+        (b"a,b,c\n1,2\n4,5,6\n6,7,8\n", "line 2: this row has 2 cells"),
+        (b"a,b,c,d\n1,2,3\n4,5,6\n", "line [12]: this row has"),
+        (b"a,b\n1.5,2,3\n4.5,5,6\n", "line [12]: this row has"),
+        (b"1,2,3\n4,5,6,7\n6,7,8,9\n", "line 1: this row has 3 cells"),
+        (b'a,b\n1,2\n3,"4\n5,6\n', "line 3: a quote"),
+        (b"a,b, A\n1,2,3\n", 'column 3: the name "A" is repeated'),
+        (b"a,b\n", "no rows"),
+        (b" \n,,\n", "no rows"),
+        (b"", "no rows"),
+        (b"a,b\r1,2\r3,\xe9\r", "line 3.*--encoding"),
+        ("a,b\n1,2\n".encode("utf-16"), "line 1.*--encoding"),
+        (b"PK\3\4\x14\0", "Save it as CSV"),
+        (b"SQLite format 3\0\x10\0", "Save it as CSV"),
+    ],
+)
+def test_a_faulty_file_is_refused_with_its_place(data, message):
+    with pytest.raises(DataError, match=message):
+        from_bytes(data, "t.csv")
+
+
+def test_another_encoding_and_standard_input(monkeypatch):
+    piped = io.TextIOWrapper(io.BytesIO("town;n\nKöln;3\n".encode("cp1252")))
+    monkeypatch.setattr(sys, "stdin", piped)
+    assert read_table("-", encoding="cp1252")["town"] == ["Köln"]
+
+
+def test_too_many_cells_are_refused(monkeypatch):
+    monkeypatch.setattr(tables, "MAX_CELLS", 10)
+    with pytest.raises(DataError, match="limit is 10"):
+        read(CLEAN)
+
+
+def test_csv_spectrum(shared):
+    paths = sorted((shared / "csv-spectrum/csvs").iterdir())
+    assert len(paths) == 12
+    for path in paths:
+        expected = json.loads((path.parents[1] / f"json/{path.stem}.json").read_bytes())
+        if path.stem == "location_coordinates":  # Its JSON is wrong at the source.
+            expected = [{**expected, "Contact Phone Number": "2095257564"}]
+        assert list(read_table(path)) == expected
+
+
+def test_the_two_wine_files_give_the_same_model(shared):
+    plain, commas = (
+        fit(shared / f"tables/winequality-red{name}.csv", epochs=1, hidden=2)
+        for name in ["", "-decimal-comma"]
+    )
+    assert plain.network.weights() == commas.network.weights()
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "rows"),
+    [("iris.data", "5", 150), ("mtcars.csv", "mpg", 32), ("auto-mpg.csv", "mpg", 398)],
+)
+def test_real_files_train_as_they_are(shared, name, target, rows):
+    assert fit(shared / "tables" / name, target, epochs=1).scores["rows"] == rows
+
+
+texts = st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=8).map(
+    str.strip
+)
+
+
+@given(
+    st.lists(st.tuples(st.integers(), texts, st.integers()), min_size=1),
+    st.sampled_from(",;\t"),
+)
+def test_what_the_csv_module_writes_is_read_back(rows, separator):
+    file = io.StringIO()
+    csv.writer(file, delimiter=separator).writerows([("n", "text", "m"), *rows])
+    assert read(file.getvalue()) == (
+        ["n", "text", "m"],
+        [list(map(str, r)) for r in rows],
+    )
+
+
+PIECES = [
+    *',;\t "\n\n\r.-/%:e',
+    "1",
+    "23",
+    "1,234",
+    "a",
+    "NA",
+    "2024-01-02",
+    "inf",
+    "²",
+    "٣",
+]
+
+
+@settings(max_examples=5 * settings().max_examples)
+@given(
+    st.binary()
+    | st.lists(st.sampled_from(PIECES), max_size=40).map(lambda p: "".join(p).encode())
+)
+def test_any_bytes_give_a_model_or_a_purenn_error(data):
+    try:
+        table = from_bytes(data, "t.csv")
+        assert len(fit(table, epochs=1, hidden=1).predict(table)) == len(table)
+    except PurennError as error:
+        assert "t.csv" in str(error)
