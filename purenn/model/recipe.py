@@ -19,6 +19,7 @@ from typing import Callable, NamedTuple
 from purenn.learn.history import History
 from purenn.learn.optimizers import OPTIMIZERS, Optimizer
 from purenn.learn.training import train
+from purenn.linalg import Matrix
 from purenn.model.options import Options
 from purenn.model.problem import Problem
 from purenn.nn.network import Network
@@ -57,6 +58,8 @@ def for_network(problem: Problem, options: Options) -> Plan:
     rows, (inputs, outputs) = len(problem.x), problem.schema.sizes
     sizes = [inputs, *options.hidden, outputs]
     net = Network.random(sizes, options.activation, problem.schema.output, options.seed)
+    if isinstance(problem.x, Matrix):
+        _deal_by_content(net, problem.x)
     rate = options.learning_rate
     if rate is None:
         rate = min(
@@ -76,6 +79,14 @@ def for_network(problem: Problem, options: Options) -> Plan:
         options.seed,
         settle=options.learning_rate is None,  # A rate that was asked for is kept.
     )
+
+
+def _deal_by_content(net: Network, x: Matrix) -> None:
+    """Give an input the same starting weights wherever its column is in the file."""
+    columns = x[:1000].T.tolist()
+    ranked = sorted(range(len(columns)), key=columns.__getitem__)
+    ranks = sorted(range(len(columns)), key=ranked.__getitem__)
+    net.set_weights({"W1": net.weights()["W1"].take_rows(ranks)})
 
 
 def run(plan: Plan, problem: Problem, history: History, progress: Progress) -> None:

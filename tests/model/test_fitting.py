@@ -51,6 +51,13 @@ def test_held_out_rows_play_no_part_in_training():
     assert after.scores["network"] < before.scores["network"]
 
 
+def test_the_order_of_the_columns_does_not_matter():
+    rows = list(read_table("penguins"))
+    turned = [dict(reversed(row.items())) for row in rows]
+    a, b = (fit(table, "body_mass_g", epochs=2) for table in (rows, turned))
+    assert a.predict(rows) == pytest.approx(b.predict(rows), rel=1e-9)
+
+
 def test_a_test_table_takes_the_place_of_held_out_rows():
     model = fit(XOR * 6, [0, 1, 1, 0] * 6, test=(XOR, [1, 0, 0, 1]))
     assert (model.scores["rows"], model.scores["test_rows"]) == (24, 4)
