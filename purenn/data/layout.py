@@ -42,6 +42,9 @@ def parse(text: str, source: str, header: bool | None = None) -> Table:
     if _ends_in_total(body):
         notes.append(f"Skipped line {body.pop().line}, a row of totals.")
 
+    if len(body) > 1 and _is_rule(body[0]) and any(map(is_value, body[1].cells)):
+        notes.append(f"Skipped line {body.pop(0).line}, which holds only dashes.")
+
     names = None
     if is_header(first, body[:SAMPLE]) if header is None else header:
         names = ["", *first.cells] if _has_row_names(first, body) else first.cells
@@ -94,3 +97,8 @@ def _ends_in_total(body: list[Row]) -> bool:
     j, label = next((j, fold(cell)) for j, cell in enumerate(body[-1].cells) if cell)
     is_total = label.rstrip(":") in _TOTALS
     return is_total and all(fold(row.cell(j)) != label for row in body[:-1])
+
+
+def _is_rule(row: Row) -> bool:
+    """Is this a line drawn under the header?"""
+    return len(row.cells) > 1 and set("".join(row.cells)) <= {"-", "="}

@@ -39,6 +39,7 @@ def read(text, **options):
         "# Shoes, by size\n# Measured at home\n" + CLEAN,
         "Who,What,\n" + CLEAN,
         "sep=;\n" + CLEAN.replace(",", ";"),
+        CLEAN.replace("kind\n", "kind\n----,-,\n"),
         CLEAN + "Total,6.75,\n",
         '"name" , "size" , "kind" \n"Ada" ,1.5,a\n"Bob Li",2,b\nCy,3.25,"a" \n',
         '  name     size kind\n  Ada      1.5  a\n  "Bob Li" 2    b\n  Cy\t3.25 a \n',

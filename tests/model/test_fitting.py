@@ -1,11 +1,13 @@
 import json
 import statistics
+from collections import Counter
 from random import Random
 
 import pytest
 
-from purenn import DataError, PurennError, Table, fit, read_table
+from purenn import DataError, PurennError, Table, fit, least_squares, r2, read_table
 from purenn.model.problem import from_table, split
+from purenn.model.verdict import compare
 
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]]
 
@@ -100,15 +102,20 @@ def test_the_task_follows_the_target(y, asked, task):
     assert from_table(table, task=asked).schema.task == task
 
 
-def test_the_verdict_is_not_fooled_by_a_small_wide_linear_table():
-    verdicts = []
-    for seed in range(4):
-        random = Random(seed)
-        effects = [{c: random.gauss(0, 1) for c in "abcd"} for _ in range(8)]
-        x = [[random.choice("abcd") for _ in effects] for _ in range(60)]
-        y = [sum(e[c] for e, c in zip(effects, row)) + random.gauss(0, 1) for row in x]
-        verdicts.append(fit(x, y, seed=seed, hidden=8, epochs=30).scores["verdict"])
-    assert "network" not in verdicts
+@pytest.mark.parametrize("rows", [12, 200])
+def test_luck_alone_wins_the_verdict_less_than_once_in_twenty(rows):
+    random = Random(0)
+    errors = [[random.gauss(0, 1) ** 2 for _ in range(rows)] for _ in range(1000)]
+    verdicts = Counter(map(compare, errors[::2], errors[1::2]))
+    assert max(verdicts["network"], verdicts["linear"]) < 25
+
+
+def test_on_a_small_wide_table_the_baseline_beats_plain_least_squares():
+    random = Random(0)
+    x = [[random.gauss(0, 1) for _ in range(24)] for _ in range(330)]
+    y = [sum(row) + random.gauss(0, 3) for row in x]
+    ours = fit(x[:30], y[:30], test=(x[30:], y[30:]), epochs=1).scores["linear"]
+    assert ours > r2(least_squares(x[:30], y[:30])(x[30:]), y[30:]) + 0.1
 
 
 def test_the_line_is_the_published_one(shared):
