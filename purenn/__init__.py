@@ -26,13 +26,14 @@ from purenn.errors import (
     SingularMatrixError,
 )
 from purenn.learn.history import History
-from purenn.learn.optimizers import SGD, Adam, Optimizer
-from purenn.learn.scores import accuracy, r2, root_mean_squared_error
+from purenn.learn.optimizers import SGD, AdaGrad, Adam, Momentum, Optimizer, RMSProp
+from purenn.learn.scores import accuracy, confusion_matrix, r2, root_mean_squared_error
 from purenn.learn.training import batches, train
 from purenn.linalg import Line, Matrix, Vector, least_squares, solve
 from purenn.nn.activations import (
     Activation,
     Identity,
+    LeakyReLU,
     ReLU,
     Sigmoid,
     Softmax,
@@ -42,6 +43,7 @@ from purenn.nn.activations import (
     softmax,
     tanh,
 )
+from purenn.nn.dropout import Dropout
 from purenn.nn.layers import Dense, Layer
 from purenn.nn.losses import Loss
 from purenn.nn.network import Network
@@ -50,6 +52,8 @@ if TYPE_CHECKING:
     from purenn.data.idx import Images, read_idx
     from purenn.data.reading import read_table
     from purenn.data.table import Table
+    from purenn.learn.diagnosis import diagnose
+    from purenn.learn.gradient_check import check_gradients
     from purenn.model.fitting import Interrupted, fit
     from purenn.model.trained import Model, load
 
@@ -58,17 +62,21 @@ __version__ = "0.1.0"
 # fmt: off
 __all__ = [
     "Vector", "Matrix", "solve", "least_squares", "Line",
-    "Network", "Layer", "Dense", "Loss",
-    "Activation", "Identity", "ReLU", "Sigmoid", "Softmax", "Tanh",
+    "Network", "Layer", "Dense", "Dropout", "Loss",
+    "Activation", "Identity", "ReLU", "LeakyReLU", "Sigmoid", "Softmax", "Tanh",
     "relu", "sigmoid", "softmax", "tanh",
-    "train", "batches", "History", "Optimizer", "SGD", "Adam",
-    "accuracy", "r2", "root_mean_squared_error",
+    "train", "batches", "History",
+    "Optimizer", "SGD", "Momentum", "AdaGrad", "RMSProp", "Adam",
+    "check_gradients", "diagnose",
+    "accuracy", "confusion_matrix", "r2", "root_mean_squared_error",
     "read_table", "Table", "read_idx", "Images", "fit", "Model", "load", "Interrupted",
     "PurennError", "ShapeError", "SingularMatrixError", "DataError", "DivergedError",
 ]
 # fmt: on
 
 _LOADED_ON_USE = {
+    "check_gradients": "learn.gradient_check",
+    "diagnose": "learn.diagnosis",
     "read_table": "data.reading",
     "Table": "data.table",
     "fit": "model.fitting",

@@ -100,16 +100,20 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 
 
 def look_up(kind: str, name: object, known: Mapping[str, T]) -> T:
-    """Find a part by its name, in any letter case.
+    """Find a part by its name: LeakyReLU, leaky_relu and leaky-relu are all one.
 
     >>> look_up("colour", "Red", {"red": 0xFF0000, "blue": 0x0000FF})
     16711680
     """
-    key = str(name).strip().lower()
-    if key not in known:
-        hint = suggestion(key, known)
-        raise PurennError(f"there is no {kind} {quoted(name)}. {hint}")
-    return known[key]
+    for key, part in known.items():
+        if _letters(key) == _letters(name):
+            return part
+    hint = suggestion(str(name), known)
+    raise PurennError(f"there is no {kind} {quoted(name)}. {hint}")
+
+
+def _letters(name: object) -> str:
+    return "".join(c for c in str(name).lower() if c not in " _-")
 
 
 def require_count(name: str, value: Any) -> int:

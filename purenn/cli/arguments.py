@@ -62,10 +62,15 @@ def parser() -> argparse.ArgumentParser:
     add("--hidden", type=sizes, metavar="N,N",
         help="units in each hidden layer (default: 32)")
     add("--activation", metavar="NAME",
-        help="relu (default), tanh, sigmoid or identity")
-    add("--optimizer", metavar="NAME", help="adam (default) or sgd")
+        help="relu (default), leaky_relu, tanh, sigmoid or identity")
+    add("--optimizer", metavar="NAME",
+        help="adam (default), sgd, momentum, adagrad or rmsprop")
     add("--learning-rate", type=float, metavar="R",
         help="default: chosen to suit the data")
+    add("--weight-decay", type=float, metavar="R",
+        help="default: chosen to suit the data")
+    add("--dropout", type=float, metavar="R",
+        help="the share of hidden units dropped in training (default: 0)")
     add("--epochs", type=int, metavar="N", help="the most passes through the data")
     add("--batch-size", type=int, metavar="N", help="rows for each step (default: 32)")
     add("--seed", type=int, metavar="N",

@@ -3,6 +3,7 @@
 The gradient g says how the loss grows with the weight w, so a small step the
 other way lowers the loss. Optimizers differ only in how long a step they take.
 Each is a formula on single numbers, and `step` applies it to every weight.
+The default settings are PyTorch's, but for a momentum of 0.9.
 
 >>> from purenn import Network
 >>> net = Network.from_weights({"W1": [[3.0]], "B1": [1.0]})
@@ -105,6 +106,74 @@ class SGD(Optimizer):
         return w - self.learning_rate * g
 
 
+class Momentum(Optimizer):
+    """Roll like a ball: gather speed where the gradient keeps its direction.
+
+    >>> optimizer, memory = Momentum(1.0), Memory()
+    >>> [optimizer.update(0.0, 1.0, memory) for _ in range(3)]
+    [-1.0, -1.9, -2.71]
+    """
+
+    def __init__(
+        self,
+        learning_rate: float = 0.001,
+        momentum: float = 0.9,
+        weight_decay: float = 0,
+    ) -> None:
+        super().__init__(learning_rate, weight_decay)
+        self.momentum = require_range("momentum", momentum, below=1)
+
+    def update(self, w: float, g: float, memory: Memory) -> float:
+        memory.velocity = self.momentum * memory.velocity + g
+        return w - self.learning_rate * memory.velocity
+
+
+class AdaGrad(Optimizer):
+    """Take shorter steps for a weight, the more gradient it has had so far.
+
+    >>> optimizer, memory = AdaGrad(1.0), Memory()
+    >>> [round(optimizer.update(0.0, 5.0, memory), 3) for _ in range(4)]
+    [-1.0, -0.707, -0.577, -0.5]
+    """
+
+    def __init__(
+        self,
+        learning_rate: float = 0.01,
+        epsilon: float = 1e-10,
+        weight_decay: float = 0,
+    ) -> None:
+        super().__init__(learning_rate, weight_decay)
+        self.epsilon = _positive(epsilon)
+
+    def update(self, w: float, g: float, memory: Memory) -> float:
+        memory.square += g * g
+        return w - self.learning_rate * g / (sqrt(memory.square) + self.epsilon)
+
+
+class RMSProp(Optimizer):
+    """AdaGrad that forgets, so that its steps do not shrink to nothing.
+
+    >>> optimizer, memory = RMSProp(1.0, alpha=0.75), Memory()
+    >>> [round(optimizer.update(0.0, 5.0, memory), 3) for _ in range(30)][::29]
+    [-2.0, -1.0]
+    """
+
+    def __init__(
+        self,
+        learning_rate: float = 0.01,
+        alpha: float = 0.99,
+        epsilon: float = 1e-8,
+        weight_decay: float = 0,
+    ) -> None:
+        super().__init__(learning_rate, weight_decay)
+        self.alpha = require_range("alpha", alpha, below=1)
+        self.epsilon = _positive(epsilon)
+
+    def update(self, w: float, g: float, memory: Memory) -> float:
+        memory.square = self.alpha * memory.square + (1 - self.alpha) * g * g
+        return w - self.learning_rate * g / (sqrt(memory.square) + self.epsilon)
+
+
 class Adam(Optimizer):
     """Step along the recent mean of g, divided by the recent size of g.
 
@@ -129,7 +198,7 @@ class Adam(Optimizer):
         super().__init__(learning_rate, weight_decay)
         self.beta1 = require_range("beta1", beta1, below=1)
         self.beta2 = require_range("beta2", beta2, below=1)
-        self.epsilon = require_range("epsilon", epsilon)
+        self.epsilon = _positive(epsilon)
 
     def update(self, w: float, g: float, memory: Memory) -> float:
         memory.mean = self.beta1 * memory.mean + (1 - self.beta1) * g
@@ -139,5 +208,17 @@ class Adam(Optimizer):
         return w - self.learning_rate * mean / (sqrt(square) + self.epsilon)
 
 
+def _positive(epsilon: float) -> float:
+    if require_range("epsilon", epsilon) == 0:
+        raise PurennError("epsilon must be above 0: it keeps a step from being 0 / 0.")
+    return epsilon
+
+
 # The names that `fit` and the command line know them by.
-OPTIMIZERS: dict[str, type[Optimizer]] = {"sgd": SGD, "adam": Adam}
+OPTIMIZERS: dict[str, type[Optimizer]] = {
+    "sgd": SGD,
+    "momentum": Momentum,
+    "adagrad": AdaGrad,
+    "rmsprop": RMSProp,
+    "adam": Adam,
+}

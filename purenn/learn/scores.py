@@ -10,11 +10,12 @@ most on rows that played no part in training.
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from purenn.errors import ShapeError
-from purenn.linalg import Vector, VectorLike
+from purenn.linalg import Matrix, Vector, VectorLike
 
 
 def accuracy(predicted: Sequence[Any], actual: Sequence[Any]) -> float:
@@ -25,6 +26,19 @@ def accuracy(predicted: Sequence[Any], actual: Sequence[Any]) -> float:
     """
     pairs = _pairs(predicted, actual)
     return sum(p == a for p, a in pairs) / len(pairs)
+
+
+def confusion_matrix(
+    predicted: Sequence[Any], actual: Sequence[Any], labels: Sequence[Any]
+) -> Matrix:
+    """Which class is taken for which: a row for each actual, a column for each answer.
+
+    >>> confusion_matrix(["a", "a", "b"], ["a", "b", "b"], labels=["a", "b"])
+    Matrix([[1, 0],
+            [1, 1]])
+    """
+    counts = Counter(_pairs(predicted, actual))
+    return Matrix([[counts[answer, truth] for answer in labels] for truth in labels])
 
 
 def root_mean_squared_error(predicted: VectorLike, actual: VectorLike) -> float:

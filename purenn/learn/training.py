@@ -22,6 +22,7 @@ from purenn.learn.history import History
 from purenn.learn.optimizers import Adam, Optimizer
 from purenn.linalg import ArrayLike, Matrix, as_array
 from purenn.nn.backpropagation import backpropagate
+from purenn.nn.dropout import with_masks
 from purenn.nn.losses import Loss
 from purenn.nn.network import Network
 
@@ -97,6 +98,8 @@ def train(
         raise PurennError(f"{optimizer!r} is not an optimizer, such as SGD(0.1).")
     if patience is not None:
         require_count("patience", patience)
+    if validation is not None:
+        mean_loss(net, *validation, loss)  # A fault in it should show before training.
     history = History() if history is None else history
     names = list(net.weights())
     best = safe = net.weights()
@@ -104,9 +107,9 @@ def train(
     try:
         for _ in range(require_count("epochs", epochs)):
             start, total = net.weights(), 0.0
-            shuffle = seed * 2**32 + optimizer.steps
-            for x_batch, t_batch in batches(x, t, batch_size, shuffle):
-                value, gradients = backpropagate(net.layers, x_batch, t_batch, loss)
+            for x_batch, t_batch in batches(x, t, batch_size, _seed(seed, optimizer)):
+                layers = with_masks(net.layers, _seed(seed, optimizer))
+                value, gradients = backpropagate(layers, x_batch, t_batch, loss)
                 if not math.isfinite(value):
                     raise OverflowError
                 optimizer.step(net, dict(zip(names, gradients)))
@@ -156,6 +159,11 @@ def as_samples(x: Any) -> Samples:
     """
     samples: Samples = x if hasattr(x, "take_rows") else Matrix(x, "X")
     return samples
+
+
+def _seed(seed: int, optimizer: Optimizer) -> int:
+    """A seed for this very step, so that no two shuffles or masks are alike."""
+    return int(seed) * 2**32 + optimizer.steps
 
 
 def _blew_up(net: Network, loss: float, history: History) -> bool:

@@ -21,6 +21,7 @@ from purenn.model.outcome import Outcome, examine
 from purenn.model.problem import Problem, from_table
 from purenn.model.summary import summarize
 from purenn.model.trained import Model
+from purenn.model.watching import Watch
 
 
 class Interrupted(KeyboardInterrupt):
@@ -57,7 +58,8 @@ def fit(
     labels; `test` is then a pair too. Or `data` is a folder of IDX files.
 
     The keywords are the options of `purenn train`, such as `hidden=[16, 8]`,
-    `activation`, `optimizer`, `learning_rate`, `epochs`, `batch_size` and `seed`.
+    `activation`, `optimizer`, `learning_rate`, `weight_decay`, `dropout`, `epochs`,
+    `batch_size` and `seed`.
 
     >>> from purenn import read_table
     >>> model = fit(read_table("circles"), target="class", epochs=20)
@@ -73,8 +75,9 @@ def fit(
 
     plan, history = recipe.for_network(problem, settings), History()
     models = {"network": plan.network}
+    watch = Watch(problem, plan.network, partial(progress, "network"))
     try:
-        recipe.run(plan, problem, history, partial(progress, "network"))
+        recipe.run(plan, problem, history, watch)
         progress_of_line = partial(progress, "linear model")
         models["linear"] = linear_model(
             problem, plan.epochs, plan.seed, progress_of_line
@@ -82,7 +85,9 @@ def fit(
     except KeyboardInterrupt:
         pass  # What was learned so far is scored and handed over below.
 
-    outcome = Outcome(problem, history, examine(problem, models))
+    history.validation_loss = watch.losses[: len(history.loss)]
+    findings = watch.findings(history, ran_out=len(history.loss) == plan.epochs)
+    outcome = Outcome(problem, history, examine(problem, models), findings)
     scores, summary = outcome.as_json(), summarize(outcome, plan.network)
     linear = models.get("linear")
     model = Model(problem.schema, plan.network, linear, scores, summary, outcome)

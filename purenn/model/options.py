@@ -13,6 +13,7 @@ from purenn.learn.optimizers import OPTIMIZERS
 from purenn.linalg.entries import is_list
 from purenn.nn.activations import ACTIVATIONS
 from purenn.nn.building import check_sizes
+from purenn.nn.layers import Layer
 
 HIDDEN_ACTIVATIONS = [name for name in ACTIVATIONS if name != "softmax"]
 
@@ -25,9 +26,11 @@ class Options(NamedTuple):
     """
 
     hidden: Any = (32,)
-    activation: str = "relu"
+    activation: Any = "relu"  # A name, or an `Activation` of your own.
     optimizer: str = "adam"
     learning_rate: float | None = None
+    weight_decay: float | None = None
+    dropout: float = 0
     epochs: int | None = None
     batch_size: int = 32
     seed: int = 0
@@ -47,13 +50,19 @@ class Options(NamedTuple):
             require_count("epochs", self.epochs)
         if self.learning_rate is not None:
             require_range("the learning rate", self.learning_rate)
+        if self.weight_decay is not None:
+            require_range("the weight decay", self.weight_decay)
+        require_range("the dropout rate", self.dropout, below=1)
         if not hasattr(self.seed, "__index__"):
             raise PurennError(f"the seed must be a whole number, not {self.seed!r}.")
-        activations = {name: name for name in HIDDEN_ACTIVATIONS}
+        activation = self.activation
+        if not isinstance(activation, Layer):
+            names = {name: name for name in HIDDEN_ACTIVATIONS}
+            activation = look_up("hidden activation", activation, names)
         optimizers = {name: name for name in OPTIMIZERS}
         return self._replace(
             hidden=hidden,
             seed=int(self.seed),
-            activation=look_up("hidden activation", self.activation, activations),
+            activation=activation,
             optimizer=look_up("optimizer", self.optimizer, optimizers),
         )

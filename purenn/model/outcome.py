@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any, NamedTuple
 
+from purenn.data.cells import label_key
+from purenn.learn.findings import Finding
 from purenn.learn.history import History
-from purenn.learn.scores import accuracy, r2
+from purenn.learn.scores import accuracy, confusion_matrix, r2, root_mean_squared_error
 from purenn.learn.training import Samples
 from purenn.linalg import Matrix
 from purenn.model import verdict
@@ -18,7 +20,8 @@ class Outcome(NamedTuple):
     """The record of one fit, from which its summary and its pictures are made.
 
     `answers` holds the test rows' answers of the "network", the "linear" model
-    and the "guess": always the commonest class, or always the mean.
+    and the "guess": always the commonest class, or always the mean. The history's
+    validation loss is that of the test rows, watched but never acted on.
 
     >>> from purenn import fit
     >>> outcome = fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]).outcome
@@ -29,11 +32,23 @@ class Outcome(NamedTuple):
     problem: Problem
     history: History
     answers: dict[str, list[Any]]
+    findings: list[Finding]
 
     def score(self, who: str) -> float:
         """Accuracy for classes, and R squared for a number."""
         measure = accuracy if self.problem.schema.target.labels else r2
         return measure(self.answers[who], self.problem.test_y)
+
+    def confusion(self) -> list[list[Any]]:
+        """The network's confusion matrix, with the classes in the target's order."""
+        keys = [label_key(label) for label in self.problem.schema.target.labels]
+        return confusion_matrix(
+            self.answers["network"], self.problem.test_y, keys
+        ).tolist()
+
+    def error(self, who: str) -> float:
+        """For a number: the root mean squared error, in the target's own units."""
+        return root_mean_squared_error(self.answers[who], self.problem.test_y)
 
     def verdict(self) -> str:
         """Which model did better beyond noise: "network", "linear" or "unclear"."""
@@ -46,6 +61,14 @@ class Outcome(NamedTuple):
     def as_json(self) -> dict[str, Any]:
         """The results as `purenn train --json` prints them."""
         schema = self.problem.schema
+        details: dict[str, Any]
+        if schema.target.labels:
+            details = {
+                "classes": list(schema.target.labels),
+                "confusion": self.confusion(),
+            }
+        else:
+            details = {"rmse": self.error("network")}
         return {
             "task": schema.task,
             "target": schema.target.name,
@@ -60,7 +83,8 @@ class Outcome(NamedTuple):
             "network": self.score("network"),
             "verdict": self.verdict(),
             "epochs": len(self.history.loss),
-            "findings": [],
+            "findings": list(dict.fromkeys(f.code for f in self.findings)),
+            **details,
         }
 
     def _errors(self, who: str) -> list[float]:

@@ -67,8 +67,7 @@ def from_table(
     if target in ignored:
         raise DataError(f"{quoted(target)} is the target, so it cannot be ignored.")
     if task is not None:
-        look_up("task", task, {"classification": 0, "regression": 0})
-        task = task.strip().lower()
+        task = look_up("task", task, {t: t for t in ("classification", "regression")})
     elif target in categories:
         task = "classification"
     notes = list(table.notes)

@@ -22,6 +22,7 @@ from purenn.learn.training import train
 from purenn.linalg import Matrix
 from purenn.model.options import Options
 from purenn.model.problem import Problem
+from purenn.nn.dropout import Dropout
 from purenn.nn.network import Network
 
 # Told the epochs done so far, such as 2.5, and the most that there will be.
@@ -31,7 +32,7 @@ MOST_EPOCHS = 2_000
 MOST_WORK = 5_000_000_000  # Epochs x rows x weights: some minutes of pure Python.
 
 # Each optimizer's usual learning rate, next to Adam's.
-_RELATIVE_RATE = {"adam": 1, "sgd": 3}
+_RELATIVE_RATE = {"sgd": 3, "momentum": 0.6, "adagrad": 5, "rmsprop": 0.3, "adam": 1}
 
 
 class Plan(NamedTuple):
@@ -58,6 +59,11 @@ def for_network(problem: Problem, options: Options) -> Plan:
     rows, (inputs, outputs) = len(problem.x), problem.schema.sizes
     sizes = [inputs, *options.hidden, outputs]
     net = Network.random(sizes, options.activation, problem.schema.output, options.seed)
+    if options.dropout:  # After each hidden layer's activation.
+        layers = list(net.layers)
+        for i in range(len(layers) - 2, 0, -2):
+            layers.insert(i, Dropout(options.dropout))
+        net = Network(layers)
     if isinstance(problem.x, Matrix):
         _deal_by_content(net, problem.x)
     rate = options.learning_rate
@@ -66,7 +72,9 @@ def for_network(problem: Problem, options: Options) -> Plan:
             0.03, 0.08 / math.sqrt(inputs), 0.17 / math.sqrt(sum(options.hidden))
         )
         rate *= _RELATIVE_RATE[options.optimizer]
-    decay = 0.1 * min(inputs, 20) / rows if problem.tested_on != "training" else 0
+    decay = options.weight_decay
+    if decay is None:
+        decay = 0.1 * min(inputs, 20) / rows if problem.tested_on != "training" else 0
     weights = sum(len(array.entries) for array in net.weights().values())
     epochs = options.epochs or min(MOST_EPOCHS, max(1, MOST_WORK // (rows * weights)))
     batches = math.ceil(rows / max(options.batch_size, 32))

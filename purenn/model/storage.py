@@ -16,8 +16,9 @@ from purenn.data.files import Path, read_json
 from purenn.errors import DataError, PurennError, printable
 from purenn.linalg import Matrix, Vector
 from purenn.model.schema import Schema
-from purenn.nn.activations import ACTIVATIONS
+from purenn.nn.activations import ACTIVATIONS, LeakyReLU
 from purenn.nn.building import check_sizes
+from purenn.nn.dropout import Dropout
 from purenn.nn.layers import Dense
 from purenn.nn.network import Network
 
@@ -27,6 +28,8 @@ FORMAT, VERSION = "purenn-model", 1
 LAYERS: dict[str, tuple[Any, list[str]]] = {
     "dense": (Dense, ["weights", "bias"]),
     **{name: (kind, []) for name, kind in ACTIVATIONS.items()},
+    "leaky_relu": (LeakyReLU, ["slope"]),
+    "dropout": (Dropout, ["rate"]),
 }
 _SCALED = ["mean", "scale", "low", "high", "spelling"]
 _FIELDS = {"number": _SCALED, "date": _SCALED, "category": ["labels"], "ignored": []}

@@ -13,7 +13,6 @@ import textwrap
 from purenn.data.cells import label_key
 from purenn.data.features import Feature
 from purenn.errors import printable, quoted
-from purenn.learn.scores import root_mean_squared_error
 from purenn.model.outcome import Outcome
 from purenn.model.schema import Schema
 from purenn.nn.layers import Dense
@@ -35,9 +34,11 @@ def summarize(outcome: Outcome, network: Network) -> str:
         _wrap(" ".join([task(outcome), *problem.notes])),
         "Columns\n" + _columns(problem.schema),
         _wrap(tested_on(outcome)) + "\n" + aligned(scores(outcome, network)),
+        _confusion(outcome),
         _wrap(verdict(outcome)),
+        *(_wrap(f"Finding, {finding}", indent=2) for finding in outcome.findings),
     ]
-    return "\n\n".join(sections)
+    return "\n\n".join(filter(None, sections))
 
 
 def task(outcome: Outcome) -> str:
@@ -67,7 +68,7 @@ def tested_on(outcome: Outcome) -> str:
 
 def scores(outcome: Outcome, network: Network) -> list[list[str]]:
     """The table of scores, with its heading."""
-    target, actual = outcome.problem.schema.target, outcome.problem.test_y
+    target = outcome.problem.schema.target
     dense = [layer for layer in network.layers if isinstance(layer, Dense)]
     sizes = "-".join(map(str, [dense[0].inputs, *(layer.units for layer in dense)]))
     guess = outcome.answers["guess"][0]
@@ -85,8 +86,7 @@ def scores(outcome: Outcome, network: Network) -> list[list[str]]:
         if who in outcome.answers:
             rows.append([name, f"{round(outcome.score(who), 3) + 0.0:.3f}"])
             if not target.labels:
-                error = root_mean_squared_error(outcome.answers[who], actual)
-                rows[-1].append(_amount(error, target.scale))
+                rows[-1].append(_amount(outcome.error(who), target.scale))
     return rows
 
 
@@ -141,6 +141,33 @@ def aligned(rows: list[list[str]]) -> str:
         "   ".join([f"  {name:{first}}", *map(str.rjust, figures, widths)])
         for name, *figures in rows
     )
+
+
+def _confusion(outcome: Outcome) -> str:
+    """The confusion matrix if it fits on the page, or else the commonest mistakes."""
+    labels = [printable(str(label)) for label in outcome.problem.schema.target.labels]
+    if not labels:
+        return ""
+    counts = outcome.confusion()
+    names = [label if len(label) <= 20 else label[:17] + "..." for label in labels]
+    numbers = [str(i) for i in range(1, len(names) + 1)]
+    numbered = [f"{i}. {name}" for i, name in zip(numbers, names)]
+    for heading, sides in [(names, names), (numbers, numbered)]:
+        table = aligned(
+            [["", *heading], *([s, *map(str, r)] for s, r in zip(sides, counts))]
+        )
+        if table.index("\n") <= 80:
+            return (
+                "The network's answers (across) for each actual class (down)\n" + table
+            )
+    mistakes = sorted(
+        (-count, names[i], names[j])
+        for i, row in enumerate(counts)
+        for j, count in enumerate(row)
+        if count and i != j
+    )
+    rows = [[f"{a} taken for {b}", str(-count)] for count, a, b in mistakes[:5]]
+    return "The network's commonest mistakes\n" + aligned(rows) if rows else ""
 
 
 def _columns(schema: Schema) -> str:

@@ -110,6 +110,14 @@ def identity(x):
 def relu(x):
     return [max(a, 0.0) for a in x]
 """,
+    "leaky_relu": """
+def leaky_relu(x, slope):
+    return [a if a > 0 else slope * a for a in x]
+""",
+    "dropout": """
+def dropout(x, rate):
+    return x  # It drops values only in training.
+""",
     "tanh": """
 def tanh(x):
     return [math.tanh(a) for a in x]

@@ -1,5 +1,5 @@
 """Layers, losses and the network that joins them.
 
 Read in this order: `layers`, `activations`, `losses`, `backpropagation`,
-`network`.
+`building`, `network`, `dropout`.
 """

@@ -15,6 +15,7 @@ from __future__ import annotations
 import math
 from typing import Any, Callable
 
+from purenn.errors import require_range
 from purenn.linalg import Matrix, Vector, as_array
 from purenn.linalg.entries import is_list
 from purenn.nn.layers import Layer
@@ -76,6 +77,20 @@ class ReLU(Activation):
     def __init__(self) -> None:
         # `a - a` is a zero of a's own kind, so floats stay floats.
         super().__init__(lambda a: a if a > 0 else a - a, lambda a: 1 if a > 0 else 0)
+
+
+class LeakyReLU(Activation):
+    """A ReLU with a small slope below zero, so that a unit can never quite die.
+
+    >>> LeakyReLU(slope=0.1)([-2.0, 2.0])
+    Vector([-0.2, 2.0])
+    """
+
+    def __init__(self, slope: float = 0.01) -> None:
+        self.slope = slope = require_range("the slope", slope)
+        super().__init__(
+            lambda a: a if a > 0 else slope * a, lambda a: 1 if a > 0 else slope
+        )
 
 
 class Tanh(Activation):
@@ -197,6 +212,7 @@ def softmax(a: Any) -> Any:
 ACTIVATIONS: dict[str, type[Layer]] = {
     "identity": Identity,
     "relu": ReLU,
+    "leaky_relu": LeakyReLU,
     "tanh": Tanh,
     "sigmoid": Sigmoid,
     "softmax": Softmax,

@@ -17,7 +17,7 @@ from typing import Any
 from purenn.errors import PurennError, ShapeError, look_up, require_count
 from purenn.linalg import Matrix, Vector
 from purenn.linalg.entries import is_list
-from purenn.nn.activations import ACTIVATIONS, Activation, ReLU, Softmax
+from purenn.nn.activations import ACTIVATIONS, Activation, LeakyReLU, ReLU, Softmax
 from purenn.nn.layers import Dense, Layer
 
 # Far more than pure Python can train: a single sample would take 0.1 seconds.
@@ -39,7 +39,7 @@ def random_weights(
     {'W1': Matrix([[0.97417211, 0.72960523]]), 'B1': Vector([0.0, 0.0])}
     """
     sizes = check_sizes(sizes)
-    rectified = isinstance(_activation(hidden), ReLU)
+    rectified = isinstance(_activation(hidden), (ReLU, LeakyReLU))
     random = Random(seed)
     weights: dict[str, Any] = {}
     for k, (inputs, units) in enumerate(zip(sizes, sizes[1:]), 1):

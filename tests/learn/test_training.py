@@ -6,7 +6,9 @@ import pytest
 from purenn import (
     SGD,
     Adam,
+    Dense,
     DivergedError,
+    Dropout,
     Matrix,
     Network,
     PurennError,
@@ -80,3 +82,61 @@ def test_a_run_that_blows_up_says_why_and_leaves_finite_weights(rate, batch_size
 def test_bad_settings_are_refused(options):
     with pytest.raises(PurennError):
         train(Network.random([2, 1]), X, T, **options)
+
+
+def test_one_step_worked_by_hand():
+    # x = [1, 2], so A1 = [1 + 1, -1 + 1/2] and Z1 = [2, 0], and Y = 2*1/2 + 1 = 2.
+    # With t = 3: L = 1, dY = -2, dZ1 = [-1, -6], and the idle unit passes nothing.
+    start = {"W1": [[1, -1], [0.5, 0.25]], "B1": [0, 0], "W2": [[0.5], [3]], "B2": [1]}
+    net = Network.from_weights(start)
+    assert train(net, [[1, 2]], [3], optimizer=SGD(0.25), epochs=1).loss == [1]
+    after = {
+        "W1": [[1.25, -1], [1, 0.25]],
+        "B1": [0.25, 0],
+        "W2": [[1.5], [3]],
+        "B2": [1.5],
+    }
+    assert net.weights() == after
+
+
+def test_the_loop_by_hand_is_the_same_loop():
+    ours, by_hand, optimizer = (
+        Network.random([2, 3, 1]),
+        Network.random([2, 3, 1]),
+        Adam(),
+    )
+    train(ours, X, T, optimizer=Adam(), epochs=3, batch_size=4)
+    for _ in range(3):
+        for x, t in batches(X, T, 4, seed=optimizer.steps):
+            optimizer.step(by_hand, by_hand.gradients(x, t))
+    assert ours.weights() == by_hand.weights()
+
+
+def test_early_stopping_restores_the_best_weights():
+    # Training moves y from 0 to 4, and passes the validation target on the way.
+    net = Network.from_weights({"W1": [[0.0]], "B1": [0.0]})
+    history = train(
+        net, [[0]], [4], optimizer=SGD(0.25), validation=([[0]], [3]), patience=3
+    )
+    assert history.validation_loss == [1, 0, 0.25, 0.5625, 0.765625]
+    assert (history.best_epoch, net([0])) == (2, [3])
+
+
+def test_dropout_acts_in_training_only_with_a_new_mask_for_each_batch():
+    net = Network([Dropout(0.25), Dense([[1.0]] * 400, [0.0])])
+    ones = [[1.0] * 400]
+    assert net(ones) == [[400]]
+    losses = train(net, ones, [400], optimizer=SGD(0), epochs=200).loss
+    # The kept share is binomial: the variance of the sum is 400 * 0.25 / 0.75.
+    assert sum(losses) / 200 == pytest.approx(400 / 3, rel=0.25)
+    assert len(set(losses)) > 10
+
+
+def test_a_dropped_value_gets_no_gradient():
+    net = Network(
+        [Dense([[1.0] * 50], [0.0] * 50), Dropout(), Dense([[1.0]] * 50, [0.0])]
+    )
+    train(net, [[1]], [0], optimizer=SGD(0.001), epochs=1)
+    moved = [[w != 1 for w in net.weights()[name].entries] for name in ("W1", "W2")]
+    assert moved[0] == moved[1]
+    assert 10 < sum(moved[0]) < 40

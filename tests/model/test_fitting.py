@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from purenn import DataError, PurennError, Table, fit, least_squares, r2, read_table
+from purenn.learn.optimizers import OPTIMIZERS
 from purenn.model.problem import from_table, split
 from purenn.model.verdict import compare
 
@@ -154,3 +155,14 @@ def test_titanic(shared):
 def test_bad_requests_are_refused(arguments, options, error, message):
     with pytest.raises(error, match=message):
         fit(*arguments, **options)
+
+
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+def test_every_optimizer_learns_with_the_rate_that_fit_chooses(optimizer):
+    options = {"activation": "LeakyReLU", "dropout": 0.1, "hidden": 8, "epochs": 8}
+    assert fit("penguins", optimizer=optimizer, **options).scores["network"] > 0.9
+
+
+def test_the_confusion_matrix_counts_the_test_rows():
+    model = fit(XOR * 6, ["a", "b", "b", "a"] * 6, test=(XOR, ["a", "a", "a", "a"]))
+    assert model.scores["confusion"] == [[2, 2], [0, 0]]

@@ -1,0 +1,127 @@
+from random import Random
+
+import pytest
+
+from purenn import (
+    Activation,
+    Dense,
+    Dropout,
+    Layer,
+    Loss,
+    Matrix,
+    Network,
+    ReLU,
+    Vector,
+    check_gradients,
+)
+from purenn.lessons import xor
+from purenn.nn.activations import ACTIVATIONS
+from tests.nn.test_network import PAIRINGS
+
+X = [[0, 0], [0, 1], [1, 0], [1, 1]]
+T = [[1, 0], [0, 1], [0, 1], [1, 0]]
+
+
+@pytest.mark.parametrize("hidden", ACTIVATIONS)
+@pytest.mark.parametrize(("output", "loss"), PAIRINGS)
+def test_no_false_alarm_even_with_a_sample_on_every_kink(hidden, output, loss):
+    assert check_gradients(Network.random([2, 3, 2, 2], hidden, output), X, T, loss).ok
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("scale", [1e-6, 1, 1e4])
+@pytest.mark.parametrize(
+    ("hidden", "depth"), [("sigmoid", 12), ("tanh", 1), ("relu", 2)]
+)
+def test_no_false_alarm_on_tiny_or_huge_gradients(hidden, depth, scale, seed):
+    net = Network.random([2, *[2] * depth, 2], hidden, seed=seed)
+    assert check_gradients(net, Matrix(X) * scale, Matrix(T) * scale).ok
+
+
+def test_no_false_alarm_with_dropout_and_the_network_is_left_alone():
+    layers = Network.random([2, 5, 2]).layers
+    net = Network([*layers[:2], Dropout(), *layers[2:]])
+    before = net.weights()
+    assert check_gradients(net, X, T).ok
+    assert net.weights() == before
+
+
+def test_at_the_exact_xor_solution_the_check_proves_nothing():
+    net = Network([Dense(xor.W, xor.C), ReLU(), Dense([[1], [-2]], [0])])
+    assert "proves nothing" in str(check_gradients(net, xor.X, xor.T))
+
+
+@pytest.mark.parametrize("hidden", ["tanh", "relu"])
+@pytest.mark.parametrize(
+    ("name", "spoil", "hint"),
+    [
+        ("W1", lambda g: -g, "sign"),
+        ("W1", lambda g: g.T, "transposed"),
+        ("W2", lambda g: g.T, "transposed"),
+        ("W3", lambda g: 4 * g, "1/n"),
+        ("W2", lambda g: 1.001 * g, "1.001 times"),
+        ("B3", lambda g: g.with_entry(1, g[1] * 0.999), "B3[1]"),
+    ],
+)
+def test_a_students_mistake_is_caught_and_named(hidden, name, spoil, hint):
+    net = Network.random([2, 4, 4, 2], hidden, seed=1)
+    gradients = net.gradients(X, T)
+    assert check_gradients(net, X, T, gradients=gradients).ok
+    check = check_gradients(net, X, T, gradients={name: spoil(gradients[name])})
+    assert not check.ok
+    assert all(part in str(check) for part in [name, f"layer {name[1]}", hint])
+
+
+class Gain(Layer):
+    learns = {"G": "gain"}
+
+    def __init__(self, fault=None):
+        self.gain, self.fault = Vector([0.5, 2.0, -1.0]), fault
+
+    def forward(self, x):
+        return x * self.gain
+
+    def backward(self, x, d_y):
+        return (
+            d_y.T
+            if self.fault == "shape"
+            else d_y * (1 if self.fault == "backward" else self.gain)
+        )
+
+    def weight_gradients(self, x, d_y):
+        return [(d_y * (1 if self.fault == "weights" else x)).column_sums()]
+
+
+class SumOfSquares(Loss):
+    def value(self, y, t):
+        return ((y - t) ** 2).sum()
+
+    def gradient(self, y, t):
+        return y - t
+
+
+@pytest.mark.parametrize(
+    ("layer", "loss", "verdict"),
+    [
+        (Gain(), "mse", "agree"),
+        (Gain("backward"), "mse", "backward rule of Gain(), net.layers[1]"),
+        (Gain("shape"), "mse", "backward rule of Gain(), net.layers[1]"),
+        (Gain("weights"), "mse", "weight_gradients of Gain(), net.layers[1]"),
+        (Activation(lambda a: a**3, lambda a: 3.003 * a * a), "mse", "Activation()"),
+        (Gain(), SumOfSquares(), "gradient of SumOfSquares"),
+    ],
+)
+def test_the_rule_at_fault_is_named(layer, loss, verdict):
+    first, _, second, _ = Network.random([2, 3, 2]).layers
+    check = check_gradients(Network([first, layer, second]), X, T, loss)
+    assert (check.ok, verdict in str(check)) == (verdict == "agree", True)
+
+
+def test_a_large_network_is_sampled(monkeypatch):
+    monkeypatch.setattr("purenn.learn.gradient_check.BUDGET", 100_000)
+    random, net = Random(0), Network.random([100, 30, 1], "tanh")
+    x, t = [[random.random() for _ in range(100)] for _ in range(4)], [0, 1, 0, 1]
+    assert "a sample of the 3,061" in str(check_gradients(net, x, t))
+    assert not check_gradients(
+        net, x, t, gradients={"W1": net.gradients(x, t)["W1"] * 1.001}
+    )
