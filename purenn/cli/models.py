@@ -33,7 +33,7 @@ def predict(args: Namespace) -> None:
         table, notes = as_table(labels or [""]).named([schema.target.name]), []
     else:
         data = table = schema.align(table_at(args.data, args))
-        notes = [*table.notes, *remarks.on_inputs(schema, table)]
+        notes = remarks.on_inputs(schema, table)
     outputs = model.outputs(data)
     answers = schema.answers(outputs)
     for note in [*notes, *remarks.on_score(schema, table, answers)]:

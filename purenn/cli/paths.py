@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
+import sys
 from argparse import Namespace
 
 from purenn.data.files import check_writable
@@ -15,7 +15,10 @@ from purenn.errors import PurennError
 def table_at(path: str, args: Namespace) -> Table:
     """Read a table with the command's options for reading."""
     header = {"yes": True, "no": False, None: None}[args.header]
-    return read_table(path, args.encoding, args.decimal, args.dates, header)
+    table = read_table(path, args.encoding, args.decimal, args.dates, header)
+    for note in table.notes:
+        print(f"{table.source}: {note}", file=sys.stderr)
+    return table
 
 
 def check_outputs(outputs: list[str | None], inputs: list[str | None]) -> None:
@@ -23,7 +26,7 @@ def check_outputs(outputs: list[str | None], inputs: list[str | None]) -> None:
 
     >>> check_outputs([__file__], inputs=[__file__])
     Traceback (most recent call last):
-    purenn.errors.PurennError: ...paths.py is an input, and must not be overwritten.
+    purenn.errors.DataError: ...paths.py is an input, and must not be overwritten.
     """
     sources: list[str | int] = []
     for path in filter(None, inputs):
@@ -36,10 +39,4 @@ def check_outputs(outputs: list[str | None], inputs: list[str | None]) -> None:
     if len({os.path.realpath(path) for path in targets}) < len(targets):
         raise PurennError(f"two outputs would both be written to {targets[0]}.")
     for path in targets:
-        for source in sources:
-            with contextlib.suppress(OSError):  # What is not there cannot be lost.
-                if os.path.samestat(os.stat(path), os.stat(source)):
-                    raise PurennError(
-                        f"{path} is an input, and must not be overwritten."
-                    )
-        check_writable(path)
+        check_writable(path, sources)

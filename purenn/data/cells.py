@@ -29,8 +29,9 @@ _SHORT_NUMBER = re.compile(
     r"[+-]?[0-9]{1,15}(\.[0-9]{1,20}|,(?![0-9]{3}$)[0-9]{1,20})?(e[+-][0-9]{1,2})?"
 )
 _CURRENCY = "$¢£¥₩₪₫€₱₴₹₺₽฿"
+_MONEY = rf"[a-z]{{0,2}}[{_CURRENCY}]|usd|eur|gbp|chf|jpy|cny|inr|cad|aud|kr|rs"
 _AMOUNT = re.compile(
-    rf"""(?P<sign>[+-]?)\ ?(?P<currency>[a-z]{{0,2}}[{_CURRENCY}])?\ ?(?P<sign2>[+-]?)
+    rf"""(?P<sign>[+-]?)\ ?(?P<currency>{_MONEY})?\ ?(?P<sign2>[+-]?)
     (?P<digits>[.,]?[0-9](?:[0-9.,'’\ ]*[0-9])?[.,]?(?:e[+-]?[0-9]+)?)
     \ ?(?P<unit>(?:[%°{_CURRENCY}]|[^\W\d_])[^\d\s-]{{0,7}}[23]?)?(?P<sign3>-?)""",
     re.VERBOSE,
@@ -97,15 +98,27 @@ def is_gap(cell: Cell) -> bool:
     return fold(cell) in _NO_NUMBER
 
 
+def sort_of(cell: str) -> str | None:
+    """What sort of value this is: "date", a number's unit, or None for a word.
+
+    >>> sort_of("1,5"), sort_of("400 nm"), sort_of("3 May 2024"), sort_of("size")
+    ('', 'nm', 'date', None)
+    """
+    if cell.replace(".", "", 1).isdecimal():  # The usual case, decided quickly.
+        return ""
+    if read_date(cell).values:
+        return "date"
+    values, unit = read_number(cell)
+    return ("" if is_currency(unit) else unit) if values else None
+
+
 def is_value(cell: str) -> bool:
     """Is this a number or a date, in any spelling?
 
-    >>> is_value("1,5"), is_value("3 May 2024"), is_value("size")
-    (True, True, False)
+    >>> is_value("1,5"), is_value("size")
+    (True, False)
     """
-    if cell.replace(".", "", 1).isdecimal():  # The usual case, decided quickly.
-        return True
-    return bool(read_number(cell).values or read_date(cell).values)
+    return sort_of(cell) is not None
 
 
 def is_fault(cell: Cell) -> bool:
@@ -129,8 +142,8 @@ def read_number(cell: Cell) -> Reading:
     if not isinstance(cell, str):
         return Reading({".": cell + 0.0})
     text = fold(cell).replace("−", "-").replace("–", "-")
-    if text.startswith("(") and text.endswith(")"):
-        text = "-" + text[1:-1]
+    if text.endswith(")"):
+        text = text[:-1].replace("(", "-", 1) if "(" in text else ""
     match = _AMOUNT.fullmatch(text) if len(text) < 400 else None
     if not match:
         return Reading({})
@@ -149,7 +162,7 @@ def is_currency(unit: str) -> bool:
     >>> is_currency("€"), is_currency("%")
     (True, False)
     """
-    return unit != "" and unit[-1] in _CURRENCY
+    return bool(re.fullmatch(_MONEY, unit))
 
 
 def read_date(cell: Cell) -> Reading:
@@ -161,23 +174,24 @@ def read_date(cell: Cell) -> Reading:
     1.75
     """
     text, time = _split_time(_WEEKDAY.sub("", fold(cell)[:80]))
-    match = _DATE.fullmatch(re.sub(r"(?<=[0-9])(st|nd|rd|th)\b", "", text))
+    text = re.sub(r"(?<=[0-9])(st|nd|rd|th)\b", "", text)
+    match = _DATE.fullmatch(re.sub(r"^([0-9]+)([a-z]{3})([0-9]+)$", r"\1 \2 \3", text))
     if not match:
         return Reading({})
     a, separator, b, c = match.groups()
-    if c is None:  # A month: 2024-03, Mar 2024 or 03/2024. But 2024.03 is a number.
+    if c is None:  # A month: 2024-03, Mar-24 or 03/2024. But 2024.03 is a number.
         year, month = (a, b) if len(a) == 4 and a.isdigit() else (b, a)
-        sure = (year, month, "1") if len(year) == 4 and separator not in ".," else None
+        is_month = len(year) == 4 or (month.isalpha() and separator == "-")
+        sure = (year, month, "1") if is_month and separator not in ".," else None
     elif len(a) == 4 and a.isdigit():
         sure = a, b, c
     elif a.isalpha():
         sure = c, a, b
-    elif b.isalpha() or "." in separator:
-        # Points go with the day first. But 1.2.10 is more likely a version.
-        sure = (c, b, a) if b.isalpha() or len(c) == 4 or len(a + b) == 4 else None
+    elif b.isalpha() or "." in separator:  # Points go with the day first.
+        sure = c, b, a
     else:
         orders = {"day-first": (c, b, a), "month-first": (c, a, b)}
-        if separator == "-" and len(a + b + c) == 6:
+        if len(a + b + c) == 6 and len(c) == 2:
             orders["year-first"] = a, b, c
         return _dates(orders, time)
     return _dates(dict.fromkeys(DATE_ORDERS, sure) if sure else {}, time)

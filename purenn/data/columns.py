@@ -5,13 +5,13 @@ decide. Where they cannot, the user is asked, and nothing is guessed.
 
 >>> table = Table(["price"], [["1,234"], ["?"], ["2,5"]])
 >>> kind_of(table, "price"), read_column(table, "price", "number")
-('number', ([1.234, None, 2.5], ','))
+('number', ([1.234, None, 2.5], Style(spelling=',', unit='')))
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from typing import Optional
+from typing import NamedTuple, Optional
 
 from purenn.data import cells
 from purenn.data.cells import Cell, Reading
@@ -23,6 +23,17 @@ Values = list[Optional[float]]
 FEW = 12  # So many distinct numbers may well be codes, as months are.
 LARGEST = 1e150  # Its square still fits in a float.
 _READERS = {"number": cells.read_number, "date": cells.read_date}
+
+
+class Style(NamedTuple):
+    """How a column is written: its decimal mark or date order, and its unit.
+
+    >>> read_column(Table(["c"], [["2,5 kg"]]), "c", "number")[1]
+    Style(spelling=',', unit='kg')
+    """
+
+    spelling: str = ""
+    unit: str = ""
 
 
 def kind_of(table: Table, name: str) -> str:
@@ -42,14 +53,14 @@ def kind_of(table: Table, name: str) -> str:
     for kind in ["date", "number"]:
         # Long columns are judged by some thousand of their distinct cells.
         some = list(counts)[:: len(counts) // 1000 + 1]
-        readings = _readings(some, kind)
+        readings, _ = _readings(some, kind)
         odd = [cell for cell, reading in readings.items() if not reading]
         good, bad = len(readings) - len(odd), len(odd)
         bad_rows = sum(counts[cell] for cell in odd)
         rows = sum(counts[cell] for cell in readings)
         if not good or (2 * bad_rows > rows and (good <= FEW or bad > 3)):
             continue  # Mostly words.
-        if bad > max(3, rows / 10):
+        if bad > max(5, rows / 6):
             continue  # Many different words, as among ticket numbers.
         repeated = all(counts[c] >= 3 and not cells.is_fault(c) for c in odd)
         if odd and good <= FEW and repeated:
@@ -59,30 +70,28 @@ def kind_of(table: Table, name: str) -> str:
 
 
 def read_column(
-    table: Table, name: str, kind: str, known: str | None = None
-) -> tuple[Values, str]:
-    """A column's numbers or dates, None where empty, and their spelling if it shows.
+    table: Table, name: str, kind: str, known: Style | None = None
+) -> tuple[Values, Style]:
+    """A column's numbers or dates, None where empty, and as much as shows of its style.
 
-    When predicting, `known` is the spelling that the training file had.
+    When predicting, `known` is the style that the training file had.
 
     >>> table = Table(["day"], [["02/01/1970"]])
-    >>> read_column(table, "day", "date", known="month-first")
-    ([31.0], 'month-first')
+    >>> read_column(table, "day", "date", known=Style("month-first"))[0]
+    [31.0]
     """
     column = table[name]
     plain = _plain_numbers(column) if kind == "number" else None
     if plain:
-        pointed = (cell for cell in plain if "." in str(cell))
-        first = next(pointed, None)
+        first = next((cell for cell in plain if "." in str(cell)), None)
         if first is None or "," not in cells.read_number(first).values:
-            return list(map(plain.get, column)), "" if first is None else "."
+            return list(map(plain.get, column)), Style("" if first is None else ".")
 
-    readings = _readings(list(dict.fromkeys(column)), kind)
-    votes = Counter(spelling for values in readings.values() for spelling in values)
-    spellings = [s for s, count in votes.items() if count == max(votes.values())]
+    readings, unit = _readings(list(dict.fromkeys(column)), kind, known)
+    spellings = _likely_spellings(readings, table.spellings.get(kind), known)
     for cell, values in readings.items():
         if not values or spellings[0] not in values:
-            raise _misfit(table, name, kind, cell, readings)
+            raise _misfit(table, name, kind, cell, readings, known)
         if not abs(values[spellings[0]]) < LARGEST:
             place = table.place(column.index(cell), name)
             raise DataError(f"{place}: {quoted(cell)} is too large to compute with.")
@@ -91,11 +100,36 @@ def read_column(
         if len({values.get(spelling) for spelling in spellings}) > 1:
             choice = table.spellings.get(kind) or _hint(table, kind, cell, known)
             if not all(choice in each for each in readings.values()):
-                raise _ambiguous(table.place(column.index(cell), name), kind, cell)
+                raise _ambiguous(table.place(column.index(cell), name), cell, spellings)
             spellings = [choice]
             break
     chosen = {cell: values[spellings[0]] for cell, values in readings.items()}
-    return [chosen.get(c) for c in column], spellings[0] if len(spellings) == 1 else ""
+    style = Style(spellings[0] if len(spellings) == 1 else "", unit)
+    return list(map(chosen.get, column)), style
+
+
+def _likely_spellings(
+    readings: dict[Cell, dict[str, float]], told: str | None, known: Style | None
+) -> list[str]:
+    """The spellings that fit the most cells."""
+    votes = Counter(spelling for values in readings.values() for spelling in values)
+
+    def span(spelling: str) -> float:
+        days = [values[spelling] for values in readings.values() if spelling in values]
+        return max(days) - min(days)
+
+    # Nearly any dd/mm/yy is also a yy/mm/dd. That rare order stays in the running
+    # only if it was named, or if it brings the dates much closer together.
+    rare = "year-first"
+    if (
+        rare in votes
+        and len(votes) > 1
+        and rare not in (told, known and known.spelling)
+    ):
+        usual = max(sorted(votes.keys() - {rare}), key=votes.__getitem__)
+        if 2 * span(rare) >= span(usual):
+            del votes[rare]
+    return [spelling for spelling, n in votes.items() if n == max(votes.values())]
 
 
 def shown_spellings(table: Table, kind: str) -> set[str]:
@@ -106,9 +140,10 @@ def shown_spellings(table: Table, kind: str) -> set[str]:
     """
     shown: set[str] = set()
     for name in table.columns:
-        readings = _readings(list(dict.fromkeys(table[name][:100])), kind).values()
+        readings = _readings(list(dict.fromkeys(table[name][:100])), kind)[0].values()
         if all(readings):
-            shown.update(*(values for values in readings if len(values) == 1))
+            sure = (values.keys() - {"year-first"} for values in readings)
+            shown.update(*(spellings for spellings in sure if len(spellings) == 1))
     return shown
 
 
@@ -123,27 +158,35 @@ def _plain_numbers(column: list[Cell]) -> dict[Cell, float] | None:
     return values if sound and "_" not in "".join(map(str, values)) else None
 
 
-def _readings(distinct: list[Cell], kind: str) -> dict[Cell, dict[str, float]]:
-    """Each filled cell's values. A cell in another unit than the rest has none."""
+def _readings(
+    distinct: list[Cell], kind: str, known: Style | None = None
+) -> tuple[dict[Cell, dict[str, float]], str]:
+    """Each filled cell's values, and the unit. A cell in another unit has no values."""
     found: dict[Cell, Reading] = {
         cell: _READERS[kind](cell) for cell in distinct if not cells.is_gap(cell)
     }
-    units = Counter(reading.unit for reading in found.values() if reading.values)
-    money = [unit for unit, _ in units.most_common() if cells.is_currency(unit)]
-    allowed = {"", money[0]} if money else {unit for unit, _ in units.most_common(1)}
+    counts = Counter(reading.unit for reading in found.values() if reading.values)
+    units = [unit for unit, _ in counts.most_common()] or [""]
+    unit = next(filter(cells.is_currency, units), units[0])
+    if known is not None and (
+        known.unit or not (cells.is_currency(unit) or unit == "%")
+    ):
+        unit = known.unit  # What was learned in kg cannot be asked in lb.
+    may_be_bare = cells.is_currency(unit) or (known is not None and units == [""])
+    allowed = {unit, ""} if may_be_bare else {unit}
     return {
-        cell: values if unit in allowed or cell == "0" else {}
-        for cell, (values, unit) in found.items()
-    }
+        cell: values if its_unit in allowed or cell == "0" else {}
+        for cell, (values, its_unit) in found.items()
+    }, unit
 
 
-def _hint(table: Table, kind: str, cell: Cell, known: str | None) -> str:
+def _hint(table: Table, kind: str, cell: Cell, known: Style | None) -> str:
     """The spelling of a cell that its column leaves open, or "" if it is unsafe."""
     shown = shown_spellings(table, kind)
     if known is not None and len(shown) == 1:
         return shown.pop()
-    if known:
-        return known
+    if known is not None and known.spelling:
+        return known.spelling
     # 1.234 is what it seems, unless the file looks like one with decimal commas.
     continental = "," in shown or (table.separator == ";" and not shown)
     return "." if kind == "number" and "," not in str(cell) and not continental else ""
@@ -155,30 +198,45 @@ def _misfit(
     kind: str,
     cell: Cell,
     readings: dict[Cell, dict[str, float]],
+    known: Style | None,
 ) -> DataError:
-    column = table[name]
-    others = sum(1 for other in column if other != cell and readings.get(other))
+    column, row = table[name], table[name].index(cell)
+    others = [other for other in column if other != cell and readings.get(other)]
     problem = f"is not a {kind}"
-    if _READERS[kind](cell).values:  # Sound alone, but in another unit or spelling.
-        example = next(
-            c for c in readings if readings[c].keys() - readings[cell].keys()
+    if known is not None and known.unit:
+        problem += f" in {quoted(known.unit)}"
+    elif _READERS[kind](cell).values and others:  # It is in another unit or spelling.
+        unlike = (c for c in others if readings[c].keys() - readings[cell].keys())
+        problem += f" like {quoted(next(unlike, others[0]))}"
+    if len(others) > 1:
+        problem += f", as the other {len(others)} values are"
+    if row == 0 and table.from_file and not table.has_header:
+        way_out = "If this line is the header, pass --header yes."
+    elif (
+        row == 0
+        and table.from_file
+        and not any(cells.is_value(str(table[n][0])) for n in table.columns)
+    ):
+        way_out = "A table has one header row: delete any title or row of units."
+    elif known is None:
+        way_out = (
+            "Mend or empty the cell, or pass --category or --ignore for the column."
         )
-        problem += f" like {quoted(example)}"
-    rest = f", as the other {others} values are" if others > 1 else ""
+    else:
+        way_out = "Mend or empty the cell."
     return DataError(
-        f"{table.place(column.index(cell), name)}: {quoted(cell)} {problem}{rest}.\n"
-        "  Mend or empty the cell, or train with --category or --ignore for the column."
+        f"{table.place(row, name)}: {quoted(cell)} {problem}.\n  {way_out}"
     )
 
 
-def _ambiguous(place: str, kind: str, cell: Cell) -> DataError:
-    if kind == "number":
+def _ambiguous(place: str, cell: Cell, spellings: list[str]) -> DataError:
+    if "." in spellings:
         point, comma = cells.read_number(cell).values.values()
         doubt = f"could be {point:g} or {comma:g}"
         way_out = "Name the decimal mark with --decimal point or --decimal comma."
     else:
         doubt = "could be more than one date"
-        orders = " or ".join(f"--dates {s}" for s in cells.read_date(cell).values)
+        orders = " or ".join(f"--dates {spelling}" for spelling in spellings)
         way_out = f"Pass {orders}, or write dates like 2024-03-31."
     return DataError(
         f"{place}: {quoted(cell)} is ambiguous. It {doubt}, and the rest of the "

@@ -21,8 +21,9 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from purenn.data.cells import Cell, fold, label_key
-from purenn.data.columns import kind_of, read_column
+from purenn.data.cells import Cell, label_key
+from purenn.data.columns import Style, kind_of, read_column
+from purenn.data.identifiers import is_identifier
 from purenn.data.table import MAX_CELLS, Table
 from purenn.errors import DataError, quoted
 from purenn.linalg import Matrix
@@ -45,6 +46,7 @@ class Feature(NamedTuple):
     low: float = 0.0  # The range of the training rows.
     high: float = 0.0
     spelling: str = ""  # The decimal mark or date order of the training file.
+    unit: str = ""  # Such as "%" or "kg".
     labels: tuple[Cell, ...] = ()  # As first written.
 
     def read(self, table: Table) -> list[Any]:
@@ -55,7 +57,9 @@ class Feature(NamedTuple):
         """
         if self.kind == "category":
             return keys_of(table[self.name])
-        return read_column(table, self.name, self.kind, self.spelling)[0]
+        return read_column(
+            table, self.name, self.kind, Style(self.spelling, self.unit)
+        )[0]
 
     def inputs(self, values: Sequence[Any]) -> list[list[float]]:
         """The columns of input that these values make. An unseen label makes zeros.
@@ -99,8 +103,8 @@ def learn(
         if not as_category and _too_varied(feature, filled):
             return Feature(name, "ignored", "names or free text"), []
     else:
-        numbers, spelling = read_column(table, name, kind)
-        if kind == "number" and _is_identifier(table, name, numbers):
+        numbers, style = read_column(table, name, kind)
+        if kind == "number" and is_identifier(table, name, numbers):
             feature, values = learn(table, name, training, as_category=True)
             if _too_varied(feature, len(training)) or 2 * len(set(values)) > len(
                 values
@@ -108,7 +112,7 @@ def learn(
                 return Feature(name, "ignored", "row identifiers"), []
             return feature, values  # The identifier of a group, such as a shop.
         values = list(numbers)
-        feature = scaled(name, kind, values, training)._replace(spelling=spelling)
+        feature = scaled(name, kind, values, training)._replace(**style._asdict())
     seen = {values[i] for i in training} - {None}
     if len(seen) < 2:
         reason = "the same in every training row" if seen - {""} else "empty"
@@ -180,27 +184,3 @@ def _too_varied(feature: Feature, rows: int) -> bool:
     """Labels teach nothing unless they come again. In a tiny table, few can."""
     labels = len(set(feature.labels) - {""})
     return labels > 200 or (labels > rows / 2 and (labels > 12 or labels == rows > 3))
-
-
-def _is_identifier(table: Table, name: str, values: list[Any]) -> bool:
-    """Does the name say that these whole numbers only tell rows apart?
-
-    It takes the name to know: a column x of 1, 2, 3, ... is data.
-    """
-    known = [value for value in values if value is not None]
-    if not known or not all(value.is_integer() for value in known):
-        return False
-    words = re.findall(r"[^\W_]+", fold(name)) or [""]
-    plain_words = (
-        "acid|bid|grid|hybrid|humid|fluid|liquid|solid|lipid|valid|covid|kid|mid"
-    )
-    if words[0] in ("id", "unnamed") or (
-        words[-1].endswith("id")
-        and not re.fullmatch(rf".*paid|aid|.*oid|{plain_words}", words[-1])
-    ):
-        return True
-    counts_rows = len(set(known)) == len(values) and max(known) - min(known) < 2 * len(
-        known
-    )
-    hint = "|.*(index|idx|no|nr|num|number|row|rownames)|obs|record|sample|case"
-    return counts_rows and bool(re.fullmatch(hint, words[-1]))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Union
 
 from purenn.errors import DataError
@@ -83,13 +83,17 @@ def write_bytes(path: Path, data: bytes) -> None:
         os.replace(draft, target)
 
 
-def check_writable(path: Path) -> None:
-    """Refuse a path that `write_bytes` would refuse, and leave no trace.
+def check_writable(path: Path, inputs: Iterable[Path | int] = ()) -> None:
+    """Refuse a path that `write_bytes` would refuse, or that is one of the inputs.
 
     >>> check_writable(".")
     Traceback (most recent call last):
     purenn.errors.DataError: cannot write .: it is a folder or a device, not a file.
     """
+    for source in inputs:
+        with contextlib.suppress(OSError):  # What is not there cannot be lost.
+            if os.path.samestat(os.stat(path), os.stat(source)):
+                raise DataError(f"{path} is an input, and must not be overwritten.")
     with _draft(path):
         pass
 

@@ -11,9 +11,14 @@ numbers.
 from __future__ import annotations
 
 import re
+from typing import Optional
 
-from purenn.data.cells import fold, is_gap, is_value
+from purenn.data.cells import fold, is_gap, is_value, sort_of
 from purenn.data.rows import Row, usual_width
+
+# The columns that hold numbers or dates, and the sorts of value in each.
+Sorts = dict[int, set[Optional[str]]]
+_PLAIN = re.compile(r"[0-9]{1,9}(\.[0-9]+)?")
 
 
 def first_row(rows: list[Row]) -> int:
@@ -38,12 +43,13 @@ def first_row(rows: list[Row]) -> int:
     start = next(i for i, row in enumerate(rows) if belongs(row))
     # A better header may follow: after wide notes, or under a row of group names.
     for i, row in enumerate(rows[:-1][: start + 10]):
-        words = sum(_is_word(row, j) for j in numeric)
+        words = sum(_is_word(row, j, numeric) for j in numeric)
         if i > start and names_all(row) and words == len(numeric):
             fuller = len(set(row.cells) - {""}) > len(set(rows[start].cells) - {""})
             after_gap = row.line > rows[i - 1].line + 1
             is_units = any(cell.startswith(("(", "[")) for cell in row.cells)
-            was_note = len(rows[start].cells) < width == len(row.cells)
+            is_narrow = len(rows[start].cells) < width == len(row.cells)
+            was_note = is_narrow or rows[start].cells[0].startswith("# ")
             if not is_units and (after_gap or was_note or (fuller and i == start + 1)):
                 start = i
     return start
@@ -60,7 +66,7 @@ def is_header(first: Row, body: list[Row]) -> bool:
     if not body:
         return not any(map(is_value, first.cells))
     numeric = _numeric_columns(body)
-    words = [j for j in numeric if _is_word(first, j)]
+    words = [j for j in numeric if _is_word(first, j, numeric)]
     if words and _votes(first, numeric) >= 0:
         return True
     # Above a few labels that keep coming back, a header's word is a stranger.
@@ -73,8 +79,16 @@ def is_header(first: Row, body: list[Row]) -> bool:
     if _votes(first, numeric) == 0:
         return not strangers or 2 * sum(strangers) >= len(strangers)
     # Numbers above numbers are names if they count, as 0, 1, 2 or years do.
-    if _counts_up(first, numeric) and not _counts_up(body[0], numeric):
-        return len(numeric) > 2 or any(strangers) or not first.cells[0]
+    is_usual = len(numeric) > 2 and _steps_evenly(body[0], numeric)
+    if _steps_evenly(first, numeric) and not is_usual:
+        n = [float(first.cell(j)) for j in numeric if _PLAIN.fullmatch(first.cell(j))]
+        below = [row.cell(max(numeric)) for row in body[:20]]
+        are_years = 1800 < n[0] < 2200 and not any(
+            re.fullmatch("[12][0-9]{3}", c) for c in below
+        )
+        counts = n[:3] == [0, 1, 2] or (n[:2] == [0, 1] and not first.cells[0])
+        if are_years or counts or len(n) > 4 or any(strangers):
+            return True
     # Or if they are whole, and the other names are clearly words.
     whole = all(first.cell(j).isdigit() for j in numeric if j not in words)
     return whole and any(first.cell(j).replace("_", "").isalpha() for j in words)
@@ -86,28 +100,27 @@ def _is_note(row: Row, rows: list[Row], full: int) -> bool:
     return any(r.filled == full and not any(map(is_value, r.cells)) for r in below)
 
 
-def _counts_up(row: Row, numeric: list[int]) -> bool:
-    n = [int(row.cell(j)) for j in numeric if re.fullmatch("[0-9]{1,9}", row.cell(j))]
-    steps = {b - a for a, b in zip(n, n[1:])}
-    if len(n) < len(numeric) - 2 or len(steps) != 1 or min(steps) <= 0:
-        return False
-    return n[:2] == [0, 1] or 1800 < n[0] < 2200 or len(n) > 3
+def _steps_evenly(row: Row, numeric: Sorts) -> bool:
+    n = [float(row.cell(j)) for j in numeric if _PLAIN.fullmatch(row.cell(j))]
+    steps = {round(b - a, 6) for a, b in zip(n, n[1:])}
+    return len(n) >= len(numeric) - 2 and len(steps) == 1 and min(steps) > 0
 
 
-def _numeric_columns(rows: list[Row]) -> list[int]:
-    """The positions of the columns that mostly hold numbers or dates."""
-    found = []
+def _numeric_columns(rows: list[Row]) -> Sorts:
+    found = {}
     for j, column in enumerate(zip(*(row.cells for row in rows[:20]))):
-        filled = [cell for cell in column if not is_gap(cell)]
-        if filled and 2 * sum(map(is_value, filled)) >= len(filled):
-            found.append(j)
+        sorts = [sort_of(cell) for cell in column if not is_gap(cell)]
+        if sorts and 2 * sorts.count(None) <= len(sorts):
+            found[j] = set(sorts) - {None}
     return found
 
 
-def _votes(row: Row, numeric: list[int]) -> int:
+def _votes(row: Row, numeric: Sorts) -> int:
     """Words minus numbers, in the columns that hold numbers."""
-    return sum(_is_word(row, j) - is_value(row.cell(j)) for j in numeric)
+    filled = [j for j in numeric if not is_gap(row.cell(j))]
+    return sum(1 if _is_word(row, j, numeric) else -1 for j in filled)
 
 
-def _is_word(row: Row, j: int) -> bool:
-    return not (is_gap(row.cell(j)) or is_value(row.cell(j)))
+def _is_word(row: Row, j: int, numeric: Sorts) -> bool:
+    """Above plain numbers, "400nm" and "Jan 2024" are words too."""
+    return not is_gap(row.cell(j)) and sort_of(row.cell(j)) not in {"", *numeric[j]}

@@ -49,6 +49,8 @@ def read_table(
         raise DataError(f"there is no file {name}. {hint}")
     else:
         data = read_bytes(name)
+    if header not in (None, True, False):
+        raise DataError(f"header must be True, False or None, not {header!r}.")
     table = from_bytes(data, name, encoding, header)
     if decimal:
         table.spellings["number"] = look_up("decimal mark", decimal, _MARKS)
@@ -77,6 +79,10 @@ def from_bytes(
     purenn.errors.DataError: towns.csv, line 2: this is not utf-8 text. ...
     """
     check_length(name, len(data))
+    if "ubyte" in name.lower() and data.startswith((b"\0\0\x08", b"\x1f\x8b")):
+        raise DataError(
+            f"{name} is an IDX file. Name its folder, which has the labels too."
+        )
     not_text = DataError(
         f"{name} is a workbook or another binary file, not a table of text. "
         "Save it as CSV. (If it is UTF-16 text, pass --encoding utf-16.)"

@@ -48,6 +48,8 @@ def split(text: str, separator: str, source: str | None) -> Iterator[Row]:
     Traceback (most recent call last):
     purenn.errors.DataError: open.csv, line 1: a quote is probably not closed, ...
     """
+    if separator == "  ":  # Aligned columns, whose cells may hold single spaces.
+        text, separator = re.sub(r"(?<=\S)  +(?=\S)", "\t", text), "\t"
     if '" ' in text and separator != " ":
         # Strict parsing would refuse spaces after a closing quote.
         cell = (
@@ -97,11 +99,11 @@ def separator_of(text: str) -> str:
     if len(lines) > 1 and values and not re.search("[,;\t]", lines[0]):
         return _NO_SEPARATOR  # One column, perhaps with decimal commas.
     best, most = _NO_SEPARATOR, 0
-    for separator in "\t;, ":  # The first wins a tie.
+    for separator in ["\t", ";", ",", " ", "  "]:  # The first wins a tie.
         rows = top_rows(text, separator)
         width = usual_width(rows)
         even = [row for row in rows if len(row.cells) == width]
-        if separator == " " and not _is_spaced(even, len(rows), rival=most > 0):
+        if separator[0] == " " and not _is_spaced(even, len(rows), rival=most > 0):
             continue
         if width > 1 and len(even) > most and 3 * len(even) + 30 > len(rows):
             best, most = separator, len(even)

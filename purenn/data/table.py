@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from purenn.data.cells import Cell, fold
-from purenn.errors import DataError, quoted, suggestion
+from purenn.errors import DataError, count, quoted, suggestion
 from purenn.linalg.entries import is_list
 
 MAX_CELLS = 50_000_000  # MNIST as one CSV file has 47 million.
@@ -52,8 +52,8 @@ class Table:
         for i, row in enumerate(rows):
             if len(row) != width:
                 raise DataError(
-                    f"{self.place(i)}: this row has {len(row)} cells, "
-                    f"but the table has {width} columns."
+                    f"{self.place(i)}: this row has {count(len(row), 'cell')}, "
+                    f"but the table has {count(width, 'column')}."
                 )
         # A column with no name goes by its number.
         given = [name.strip() for name in names or [""] * width]
@@ -159,6 +159,14 @@ def as_table(data: Any, labels: Any = None) -> Table:
         return data
     if hasattr(data, "to_dict") and hasattr(data, "columns"):  # A pandas DataFrame.
         data = data.to_dict("records")
+    if isinstance(data, Mapping):  # A dict of columns, or a single row.
+        lengths = {len(cells) if is_list(cells) else None for cells in data.values()}
+        are_columns = len(lengths) == 1 and None not in lengths
+        data = (
+            [dict(zip(data, row)) for row in zip(*data.values())]
+            if are_columns
+            else [data]
+        )
     if not is_list(data):
         raise DataError(
             f"expected a table, a list of rows or a list of dicts, not {data!r:.60}."

@@ -226,6 +226,8 @@ class Matrix(Array):
             return self[i][j]
         if isinstance(index, slice):
             return self.take_rows(range(len(self))[index])
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"a matrix of shape {self.shape} has no row {index}")
         return Vector.unchecked(self.take_rows([index])._entries, self._shape[1:])
 
     def __repr__(self) -> str:

@@ -10,7 +10,7 @@ from typing import Any, Callable
 from purenn.data.bundled import NAMES
 from purenn.data.idx import Images, read_folder
 from purenn.data.reading import table_from
-from purenn.data.table import as_table
+from purenn.data.table import Table, as_table
 from purenn.errors import PurennError, suggestion
 from purenn.learn.history import History
 from purenn.model import recipe
@@ -91,6 +91,10 @@ def fit(
     scores, summary = outcome.as_json(), summarize(outcome, plan.network)
     linear = models.get("linear")
     model = Model(problem.schema, plan.network, linear, scores, summary, outcome)
+    paths = [each.source if isinstance(each, Table) else each for each in (data, test)]
+    model.sources = [
+        os.path.abspath(p) for p in paths if isinstance(p, (str, os.PathLike))
+    ]
     if linear is None:
         raise Interrupted(model)
     return model

@@ -55,8 +55,13 @@ class Outcome(NamedTuple):
         if "linear" not in self.answers:
             return "unclear"
         if self.problem.tested_on == "training":
-            return verdict.compare_fits(self.score("linear"), self.score("network"))
-        return verdict.compare(self._errors("linear"), self._errors("network"))
+            return verdict.compare_fits(
+                *map(self.score, ["linear", "network", "guess"])
+            )
+        winner = verdict.compare(self._errors("linear"), self._errors("network"))
+        # Beating a bad line is no help if a mere guess does as well.
+        is_hollow = winner == "network" and self.score("network") <= self.score("guess")
+        return "unclear" if is_hollow else winner
 
     def as_json(self) -> dict[str, Any]:
         """The results as `purenn train --json` prints them."""

@@ -21,7 +21,7 @@ from purenn.data.cells import is_gap, label_key
 from purenn.data.columns import FEW, kind_of, read_column, shown_spellings
 from purenn.data.features import MAX_LABELS, Feature
 from purenn.data.table import Table
-from purenn.errors import DataError, look_up, quoted
+from purenn.errors import DataError, count, look_up, quoted
 from purenn.learn.training import Samples
 from purenn.model.schema import Schema
 
@@ -70,7 +70,7 @@ def from_table(
         task = look_up("task", task, {t: t for t in ("classification", "regression")})
     elif target in categories:
         task = "classification"
-    notes = list(table.notes)
+    notes: list[str] = []
     table = _with_target(table, target, notes)
     goal, y = read_target(table, target, task)
 
@@ -79,10 +79,8 @@ def from_table(
     if test is None and len(table) >= FEWEST_TO_SPLIT:
         training, held_out = split(y, bool(goal.labels), 5, seed)
     if not goal.labels:
-        spelling = goal.spelling
-        goal = features.scaled(target, "number", y, training)._replace(
-            spelling=spelling
-        )
+        style: dict[str, Any] = {"spelling": goal.spelling, "unit": goal.unit}
+        goal = features.scaled(target, "number", y, training)._replace(**style)
 
     learned = [
         (Feature(name, "ignored", "as asked"), [])
@@ -145,7 +143,7 @@ def _with_target(table: Table, target: str, notes: list[str]) -> Table:
     if not rows:
         raise DataError(f"{table.source}: the target {quoted(target)} is empty.")
     if left := len(table) - len(rows):
-        notes.append(f"Left out {left} row{'s' * (left > 1)} with no {quoted(target)}.")
+        notes.append(f"Left out {count(left, 'row')} with no {quoted(target)}.")
     return table.only(rows) if left else table
 
 
@@ -156,27 +154,27 @@ def read_target(table: Table, name: str, task: str | None) -> tuple[Feature, lis
     ('No', 'yes')
     """
     where = f"{table.source}: the target {quoted(name)}"
+    elsewhere = "  If this is not the column to predict, name that with --target."
     keys = features.keys_of(table[name])
     distinct = len(set(keys))
     if distinct == 1:
         raise DataError(
-            f"{where} is {quoted(table[name][0])} in every row: "
-            "there is nothing to learn."
+            f"{where} is {quoted(table[name][0])} in all its rows: "
+            "there is nothing to learn.\n" + elsewhere
         )
     kind = "number" if task == "regression" else kind_of(table, name)
     if kind == "date" and task is None:
         raise DataError(f"{where} holds dates. Name another with --target.")
     if kind == "number" and task != "classification":
-        numbers, spelling = read_column(table, name, kind)
+        numbers, style = read_column(table, name, kind)
         whole = all(number is not None and number.is_integer() for number in numbers)
         few = distinct == 2 or distinct <= min(FEW, len(keys) / 2)
         if task == "regression" or not (whole and few):
-            return Feature(name, "number", spelling=spelling), numbers
+            return Feature(name, "number", **style._asdict()), numbers
     if distinct > MAX_LABELS or distinct > max(len(keys) / 2, FEWEST_TO_SPLIT):
         raise DataError(
             f"{where} has {distinct:,} different values in {len(keys):,} rows. Classes "
-            f"must repeat, and the limit is {MAX_LABELS:,} of them.\n"
-            "  If this is not the column to predict, name that with --target."
+            f"must repeat, and the limit is {MAX_LABELS:,} of them.\n" + elsewhere
         )
     goal = features.category(table, name, keys, range(len(keys)))
     # A file's 0 and 1 are answered as numbers, but its 007 stays as written.

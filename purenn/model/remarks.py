@@ -10,7 +10,7 @@ from typing import Any
 
 from purenn.data.cells import label_key
 from purenn.data.table import Table
-from purenn.errors import DataError, quoted
+from purenn.errors import DataError, count, quoted
 from purenn.learn.scores import accuracy, r2, root_mean_squared_error
 from purenn.model.problem import rows_with_target
 from purenn.model.schema import Schema
@@ -76,4 +76,4 @@ def on_score(schema: Schema, table: Table, answers: list[Any]) -> list[str]:
         score = f"Typical error {root_mean_squared_error(given, actual):.4g}"
         if len(set(actual)) > 1:
             score = f"R2 {r2(given, actual):.3f}, {score.lower()}"
-    return [f"{score} on the {len(rows):,} rows with {quoted(target.name)}."]
+    return [f"{score} on the {count(len(rows), 'row')} with {quoted(target.name)}."]

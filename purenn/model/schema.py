@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from purenn.data.cells import label_key
 from purenn.data.features import Feature
 from purenn.data.table import Table
-from purenn.errors import DataError, quoted, suggestion
+from purenn.errors import DataError, count, quoted, suggestion
 from purenn.linalg import Matrix
 
 
@@ -100,8 +100,11 @@ class Schema(NamedTuple):
                 if len(names) == len(table.columns):
                     return table.named(names)
             raise DataError(
-                f"{table.source} has no header and {len(table.columns)} columns, but "
-                f"the model was trained on {len(inputs)} and the target."
+                f"{table.source} has no header and "
+                f"{count(len(table.columns), 'column')}, but the model"
+                f" was trained on {len(inputs)} and the target."
+                + " One row is written [[1, 2]]."
+                * (not table.from_file)
             )
         missing = [feature.name for feature in self.used if feature.name not in table]
         if missing:
@@ -111,6 +114,8 @@ class Schema(NamedTuple):
                 if f.name in table
             }
             hint = suggestion(missing[0], set(table.columns) - known)
+            if not known and table.from_file:
+                hint = "Did you leave out the header? Then pass --header no."
             raise DataError(
                 f"{table.source} lacks {len(missing)} of the model's columns: "
                 f"{', '.join(map(quoted, missing[:20]))}."

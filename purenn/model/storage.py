@@ -31,7 +31,7 @@ LAYERS: dict[str, tuple[Any, list[str]]] = {
     "leaky_relu": (LeakyReLU, ["slope"]),
     "dropout": (Dropout, ["rate"]),
 }
-_SCALED = ["mean", "scale", "low", "high", "spelling"]
+_SCALED = ["mean", "scale", "low", "high", "spelling", "unit"]
 _FIELDS = {"number": _SCALED, "date": _SCALED, "category": ["labels"], "ignored": []}
 
 
@@ -176,11 +176,11 @@ def _feature(entry: Any) -> Feature:
         )
         return Feature(name, kind, note, labels=tuple(labels))
     mean, scale, low, high = (float(_get(entry, k, float, int)) for k in _SCALED[:4])
-    spelling = _get(entry, "spelling", str)
+    spelling, unit = _get(entry, "spelling", str), _get(entry, "unit", str)
     sound = math.isfinite(mean + scale + low + high) and scale > 0
     _require(sound, f"the scaling of {name!r:.60} is not finite and positive")
     _require(spelling in ("", ".", ",", *DATE_ORDERS), "a spelling is unknown")
-    return Feature(name, kind, note, mean, scale, low, high, spelling)
+    return Feature(name, kind, note, mean, scale, low, high, spelling, unit)
 
 
 def _network(entries: list[Any], schema: Schema) -> Network:

@@ -102,7 +102,8 @@ def verdict(outcome: Outcome) -> str:
             "network": "The hidden layer helped: the network fits these rows better "
             "than the linear model.",
             "linear": "The linear model fits these rows better than this network.",
-            "unclear": "Both fit these rows about equally well.",
+            "unclear": "Unclear: with so few rows, any closer fit may be no more than "
+            "learning them by heart.",
         }[winner]
     if winner == "network":
         return "The hidden layer helped: the network's lead is more than luck explains."
@@ -111,6 +112,8 @@ def verdict(outcome: Outcome) -> str:
             "The hidden layer did not help: the linear model's lead is more than luck "
             "explains. Another network, or more rows, might still do better."
         )
+    if outcome.score("network") <= outcome.score("guess") >= outcome.score("linear"):
+        return "Unclear: neither model does better than a guess."
     if count < FEW_TEST_ROWS:
         return f"Unclear: {count} rows are too few to tell if the hidden layer helped."
     return (

@@ -7,7 +7,7 @@ import os
 from typing import Any
 
 from purenn.data.features import encode
-from purenn.data.files import Path, write_bytes, write_text
+from purenn.data.files import Path, check_writable, write_bytes, write_text
 from purenn.data.idx import Images
 from purenn.data.reading import table_from
 from purenn.errors import DataError, PurennError
@@ -45,6 +45,9 @@ class Model:
         self.schema, self.network, self.linear = schema, network, linear
         self.scores, self.summary = scores, summary
         self.outcome = outcome  # It holds the user's rows, so it is never saved.
+        self.sources: list[
+            str
+        ] = []  # The files it was trained on, never to be overwritten.
 
     def predict(self, data: Any) -> list[Any]:
         """A label or a number for each row of a table, or of a list of rows or dicts.
@@ -104,6 +107,7 @@ class Model:
         ...     os.listdir(folder)
         ['model.json']
         """
+        check_writable(path, self.sources)
         parts = self.schema, self.network, self.linear, self.scores, self.summary
         write_text(path, storage.to_text(*parts))
 
@@ -117,6 +121,7 @@ class Model:
         ...     runpy.run_path(f"{folder}/sizes.py")["predict"]({"1": 8})
         'large'
         """
+        check_writable(path, self.sources)
         ending = os.path.splitext(path)[1].lower()
         if ending == ".py":
             write_text(path, python_source(self.schema, self.network))

@@ -26,19 +26,22 @@ def compare(linear_errors: Sequence[float], network_errors: Sequence[float]) -> 
     'linear'
     """
     d = [a - b for a, b in zip(linear_errors, network_errors)]
-    return _winner(math.fsum(d), margin=2 * math.hypot(*d))
+    if abs(sum(d)) <= 2 * math.hypot(*d):
+        return "unclear"
+    return "network" if sum(d) > 0 else "linear"
 
 
-def compare_fits(linear_score: float, network_score: float) -> str:
-    """The verdict on a table that was learned whole, where there is no sampling.
+def compare_fits(linear_score: float, network_score: float, guess_score: float) -> str:
+    """The verdict on a table that was learned whole, with no rows to test on.
 
-    Training stops a little short of perfect, so close scores count as a tie.
+    A network can learn the noise in a few rows by heart, so a closer fit proves
+    nothing. It wins only where the line fails outright, keeping half or more of a
+    guess's error, and the network removes nearly all of the rest.
 
-    >>> compare_fits(0.5, 1.0), compare_fits(1.0, 0.99)
+    >>> compare_fits(0.5, 1.0, guess_score=0.5), compare_fits(0.8, 1.0, guess_score=0)
     ('network', 'unclear')
     """
-    return _winner(network_score - linear_score, margin=0.05)
-
-
-def _winner(lead: float, margin: float) -> str:
-    return "unclear" if abs(lead) <= margin else "network" if lead > 0 else "linear"
+    linear, network, guess = 1 - linear_score, 1 - network_score, 1 - guess_score
+    if linear >= guess / 2 and network <= linear / 5:
+        return "network"
+    return "linear" if network > linear + 0.05 else "unclear"

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from purenn import DataError, Table
 from purenn.data.cells import read_date
-from purenn.data.columns import kind_of, read_column
+from purenn.data.columns import Style, kind_of, read_column
 from purenn.data.reading import from_bytes
 
 DAY = (datetime.date(2024, 3, 31) - datetime.date(1970, 1, 1)).days
@@ -31,6 +31,7 @@ def values(table):
         ["1'234", "(5.5)", "None"],
         ["$1,234.00", "-$5.50", "n/a"],
         ["1.234,00 €", "-5,5", "#N/A"],
+        ["CHF 1234", "CHF (5.50)", ""],
         ["1234%", "-5.5 %", "nan"],
         ["1234 kg", "-5.5kg", "."],
         ["1.234E+03", "-55e-1", ""],
@@ -52,6 +53,9 @@ def test_numbers_in_the_usual_spellings(cells):
         ("3/31/2024 12:00 AM", 0),
         ("Mar 2024", -30),
         ("2024-03", -30),
+        ("Mar-24", -30),
+        ("31Mar2024", 0),
+        ("31.3.24", 0),
     ],
 )
 def test_dates_in_the_usual_spellings(cell, share):
@@ -93,6 +97,7 @@ def test_a_typo_is_found_in_a_long_column_and_among_dates():
     ("text", "way_out", "spelling", "first"),
     [
         ('c,d\n"1,234",1\n950,2\n', "--decimal", {"number": "."}, 1234),
+        ("c\n24/03/31\n24/04/13\n", "year-first", {"date": "year-first"}, DAY),
         ("c;d\n1,234;1\n950;2\n", "--decimal", {"number": ","}, 1.234),
         ("c;d\n1.234;1,5\n950;2\n", "--decimal", {"number": ","}, 1234),
         (
@@ -125,3 +130,11 @@ def test_three_decimals_in_an_ordinary_file_are_decimals():
 )
 def test_codes_are_text(cells):
     assert kind_of(column(*cells), "c") == "text"
+
+
+@pytest.mark.parametrize(("cell", "unit"), [("3o", ""), ("3 lb", "kg"), ("$3", "%")])
+def test_a_lone_cell_must_be_in_the_unit_that_was_learned(cell, unit):
+    for sound in ["3", f"3{unit}"]:
+        assert read_column(column(sound), "c", "number", Style(".", unit))[0] == [3]
+    with pytest.raises(DataError, match="line 2"):
+        read_column(column(cell), "c", "number", Style(".", unit))

@@ -166,3 +166,23 @@ def test_every_optimizer_learns_with_the_rate_that_fit_chooses(optimizer):
 def test_the_confusion_matrix_counts_the_test_rows():
     model = fit(XOR * 6, ["a", "b", "b", "a"] * 6, test=(XOR, ["a", "a", "a", "a"]))
     assert model.scores["confusion"] == [[2, 2], [0, 0]]
+
+
+@pytest.mark.parametrize("name", ["Madrid", "Piano", "day_number"])
+def test_a_name_that_only_ends_like_an_identifier_is_data(name):
+    values = range(30) if name != "Madrid" else [i * i % 97 for i in range(30)]
+    rows = [[name, "x", "y"], *([v, i % 7, i / 3] for i, v in enumerate(values))]
+    assert kinds(rows)[name] == "number"
+
+
+def test_learning_a_few_noisy_rows_by_heart_is_not_called_help():
+    model = fit({"hours": range(1, 9), "score": [52, 50, 63, 58, 71, 66, 80, 74]})
+    assert model.scores["network"] > model.scores["linear"]
+    assert model.scores["verdict"] == "unclear"
+    assert model.predict({"hours": 3}) == model.predict([[3]])
+
+
+def test_a_model_is_never_saved_over_its_own_data(write):
+    path = write("number,square\n1,1\n2,4\n3,9\n")
+    with pytest.raises(DataError, match="is an input"):
+        fit(read_table(path), epochs=1).save(path)
