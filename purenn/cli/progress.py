@@ -15,7 +15,7 @@ class ProgressLine:
 
     def __init__(self) -> None:
         self._on_terminal = sys.stderr.isatty()
-        self._due = time.monotonic() + (1 if self._on_terminal else 5)
+        self._due = time.monotonic() + (1 if self._on_terminal else 10)
         self._who, self._start, self._width = "", 0.0, 0
 
     def __call__(self, who: str, done: float, epochs: int) -> None:

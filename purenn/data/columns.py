@@ -11,7 +11,9 @@ decide. Where they cannot, the user is asked, and nothing is guessed.
 from __future__ import annotations
 
 from collections import Counter
-from typing import NamedTuple, Optional
+from collections.abc import Sequence
+from random import Random
+from typing import Any, Callable, NamedTuple, Optional
 
 from purenn.data import cells
 from purenn.data.cells import Cell, Reading
@@ -47,13 +49,14 @@ def kind_of(table: Table, name: str) -> str:
     >>> kind_of(Table(["doors"], [["2"], ["4"], ["5+"]] * 3), "doors")
     'text'
     """
-    if _plain_numbers(table[name]):
+    # Of a long column, some thousand cells are enough to go by.
+    some = [cell for cell in table[name] if cell != ""]
+    some = Random(0).sample(some, 2000) if len(some) > 2000 else some
+    if _plain_numbers(some):
         return "number"
-    counts = Counter(table[name])
+    counts = Counter(some)
     for kind in ["date", "number"]:
-        # Long columns are judged by some thousand of their distinct cells.
-        some = list(counts)[:: len(counts) // 1000 + 1]
-        readings, _ = _readings(some, kind)
+        readings, _ = _readings(list(counts), kind)
         odd = [cell for cell, reading in readings.items() if not reading]
         good, bad = len(readings) - len(odd), len(odd)
         bad_rows = sum(counts[cell] for cell in odd)
@@ -83,9 +86,9 @@ def read_column(
     column = table[name]
     plain = _plain_numbers(column) if kind == "number" else None
     if plain:
-        first = next((cell for cell in plain if "." in str(cell)), None)
+        first = next((cell for cell in column if "." in str(cell)), None)
         if first is None or "," not in cells.read_number(first).values:
-            return list(map(plain.get, column)), Style("" if first is None else ".")
+            return plain, Style("" if first is None else ".")
 
     readings, unit = _readings(list(dict.fromkeys(column)), kind, known)
     spellings = _likely_spellings(readings, table.spellings.get(kind), known)
@@ -147,15 +150,27 @@ def shown_spellings(table: Table, kind: str) -> set[str]:
     return shown
 
 
-def _plain_numbers(column: list[Cell]) -> dict[Cell, float] | None:
+def for_each(function: Callable[[Any], Any], column: Sequence[Any]) -> list[Any]:
+    """Apply a function down a column. Where cells repeat, they share their result.
+
+    >>> for_each(float, ["1", "2", "1"])
+    [1.0, 2.0, 1.0]
+    """
+    if len(set(column[:1000])) > 300:
+        return [function(cell) for cell in column]
+    results = {cell: function(cell) for cell in set(column)}
+    return [results[cell] for cell in column]
+
+
+def _plain_numbers(column: list[Cell]) -> Values | None:
     """The quick way through a column that holds nothing but Python's own numbers."""
     try:
-        values = {cell: float(cell) for cell in dict.fromkeys(column) if cell != ""}
+        values: Values = for_each(lambda c: None if c == "" else float(c), column)
     except ValueError:
         return None
     # `float` also takes "nan", "inf" and "1_000".
-    sound = sum(map(abs, values.values())) < LARGEST
-    return values if sound and "_" not in "".join(map(str, values)) else None
+    is_sound = 0 < sum(map(abs, filter(None, values))) < LARGEST
+    return values if is_sound and "_" not in "".join(map(str, column)) else None
 
 
 def _readings(

@@ -22,7 +22,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from purenn.data.cells import Cell, label_key
-from purenn.data.columns import Style, kind_of, read_column
+from purenn.data.columns import Style, for_each, kind_of, read_column
 from purenn.data.identifiers import is_identifier
 from purenn.data.table import MAX_CELLS, Table
 from purenn.errors import DataError, quoted
@@ -70,8 +70,8 @@ class Feature(NamedTuple):
         if self.kind == "category":
             keys = map(label_key, self.labels)
             return [[1.0 if value == key else 0.0 for value in values] for key in keys]
-        scaled = {v: (v - self.mean) / self.scale for v in set(values) - {None}}
-        return [[scaled.get(value, 0.0) for value in values]]
+        mean, scale = self.mean, self.scale
+        return [for_each(lambda v: 0.0 if v is None else (v - mean) / scale, values)]
 
     @property
     def width(self) -> int:
@@ -113,11 +113,10 @@ def learn(
             return feature, values  # The identifier of a group, such as a shop.
         values = list(numbers)
         feature = scaled(name, kind, values, training)._replace(**style._asdict())
-    seen = {values[i] for i in training} - {None}
-    if len(seen) < 2:
-        reason = "the same in every training row" if seen - {""} else "empty"
+    empty = sum(value is None or value == "" for value in values)
+    if len(feature.labels) < 2 and feature.low == feature.high:
+        reason = "empty" if empty == len(values) else "the same in every training row"
         return Feature(name, "ignored", reason), []
-    empty = sum(value in (None, "") for value in values)
     return feature._replace(note=f"{empty} empty" if empty else ""), values
 
 
@@ -153,8 +152,7 @@ def keys_of(column: Sequence[Cell]) -> list[str]:
     >>> keys_of(["Yes", "YES ", "no"])
     ['yes', 'yes', 'no']
     """
-    keys = {cell: label_key(cell) for cell in set(column)}
-    return [keys[cell] for cell in column]
+    return for_each(label_key, column)
 
 
 def encode(features: Sequence[Feature], values: Sequence[list[Any]]) -> Matrix:

@@ -29,7 +29,8 @@ class History:
     5
     """
 
-    def __init__(self) -> None:
+    def __init__(self, negligible: float = 0) -> None:
+        self.negligible = negligible
         self.loss: list[float] = []
         self.validation_loss: list[float] = []
         self.best_epoch = 0
@@ -39,8 +40,8 @@ class History:
     def record(self, loss: float, validation_loss: float | None = None) -> None:
         """Add an epoch. It is headway if it gains enough on the last headway.
 
-        Enough is 1% of that loss, plus 0.1% of the first: a loss that is almost
-        zero can go on halving for ever, to no use.
+        Enough is 1% of that loss, plus a `negligible` amount, which is 0.1% of the
+        first loss unless given. A tiny loss can go on halving for ever, to no use.
 
         >>> history = History()
         >>> for loss in [1.0, 0.5, 0.499, 0.498]:
@@ -56,7 +57,7 @@ class History:
             self._lowest, self.best_epoch = watched[-1], len(self.loss)
         self.stalled_for += 1
         if watched[-1] < self._to_beat:
-            self._to_beat = 0.99 * watched[-1] - 0.001 * watched[0]
+            self._to_beat = 0.99 * watched[-1] - (self.negligible or 0.001 * watched[0])
             self.stalled_for = 0
 
     def __repr__(self) -> str:

@@ -76,13 +76,14 @@ class Optimizer:
         {'W1': Matrix([[0.95]]), 'B1': Vector([1.0])}
         """
         self.steps += 1
-        update, decay, weights = self.update, self.weight_decay, net.weights()
+        update, weights = self.update, net.weights()
         for name, gradient in net.check_weights(gradients, "the gradient of").items():
             old = weights[name]
+            if self.weight_decay:
+                gradient += self.weight_decay * old
             triples = zip(old.entries, gradient.entries, self._recall(name, old))
-            new = [update(w, g + decay * w, memory) for w, g, memory in triples]
-            weights[name] = old.unchecked(new, old.shape)
-        net.set_weights(weights)
+            new = [update(w, g, memory) for w, g, memory in triples]
+            net.put(name, old.unchecked(new, old.shape))
 
     def _recall(self, name: str, array: Any) -> list[Memory]:
         if name not in self._memories:
@@ -198,14 +199,20 @@ class Adam(Optimizer):
         super().__init__(learning_rate, weight_decay)
         self.beta1 = require_range("beta1", beta1, below=1)
         self.beta2 = require_range("beta2", beta2, below=1)
+        self._filled1, self._filled2 = 1.0 - beta1, 1.0 - beta2
         self.epsilon = _positive(epsilon)
 
     def update(self, w: float, g: float, memory: Memory) -> float:
-        memory.mean = self.beta1 * memory.mean + (1 - self.beta1) * g
-        memory.square = self.beta2 * memory.square + (1 - self.beta2) * g * g
-        mean = memory.mean / (1 - self.beta1**self.steps)
-        square = memory.square / (1 - self.beta2**self.steps)
-        return w - self.learning_rate * mean / (sqrt(square) + self.epsilon)
+        mean = memory.mean = self.beta1 * memory.mean + (1.0 - self.beta1) * g
+        square = memory.square = self.beta2 * memory.square + (1.0 - self.beta2) * g * g
+        size = sqrt(square / self._filled2) + self.epsilon
+        return w - self.learning_rate * (mean / self._filled1) / size
+
+    def step(self, net: Network, gradients: Mapping[str, Any]) -> None:
+        # How far the two means have filled up is the same for every weight.
+        self._filled1 = 1.0 - self.beta1 ** (self.steps + 1)
+        self._filled2 = 1.0 - self.beta2 ** (self.steps + 1)
+        super().step(net, gradients)
 
 
 def _positive(epsilon: float) -> float:

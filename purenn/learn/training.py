@@ -70,7 +70,7 @@ def train(
     batch_size: int = 32,
     seed: int = 0,
     validation: tuple[Samples | ArrayLike, ArrayLike] | None = None,
-    patience: int | None = None,
+    patience: int | Callable[[History], float] | None = None,
     history: History | None = None,
     after_batch: Callable[[int], None] | None = None,
 ) -> History:
@@ -82,8 +82,9 @@ def train(
 
     `validation` is a pair (X, T) that is measured after each epoch, but never
     trained on. `patience` stops the run when the loss, on that pair if there is
-    one, has made no headway for so many epochs. With either, the network ends
-    with the weights of its best epoch. `after_batch` is told each batch's size.
+    one, has made no headway for so many epochs; it may be a function of the
+    history. With either, the network ends with the weights of its best epoch.
+    `after_batch` is told each batch's size.
 
     >>> x, t = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
     >>> net = Network.random([2, 8, 1], hidden="tanh", output="sigmoid")
@@ -96,7 +97,7 @@ def train(
     optimizer = Adam(0.01) if optimizer is None else optimizer
     if not isinstance(optimizer, Optimizer):
         raise PurennError(f"{optimizer!r} is not an optimizer, such as SGD(0.1).")
-    if patience is not None:
+    if patience is not None and not callable(patience):
         require_count("patience", patience)
     if validation is not None:
         mean_loss(net, *validation, loss)  # A fault in it should show before training.
@@ -123,7 +124,8 @@ def train(
             if history.best_epoch == len(history.loss):
                 safe, best = start, net.weights()
             keep_best = bool(validation or patience)
-            if patience and history.stalled_for >= patience:
+            wait = patience(history) if callable(patience) else patience
+            if wait and history.stalled_for >= wait:
                 break
     except OverflowError:
         best, keep_best = safe, True

@@ -16,6 +16,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
+from itertools import repeat
 from operator import add, mul, neg, sub, truediv
 from typing import Any, Callable, TypeVar
 
@@ -77,12 +78,12 @@ class Array:
     def _pair_up(self: Self, operator: Operator, other: Any) -> Self:
         """Apply an operator to each entry and its partner in `other`."""
         if not isinstance(other, Array):
-            if not is_list(other):  # A number goes with every entry.
-                partners = read([other], "the operand")[0] * len(self._entries)
-                other = self.unchecked(partners, self._shape)
-            other = self._convert(other, "the operand")
+            if is_list(other):
+                return self._pair_up(operator, self._convert(other, "the operand"))
+            numbers = repeat(read([other], "the operand")[0][0])  # One for every entry.
+            return self.unchecked(map(operator, self._entries, numbers), self._shape)
         a, b, shape = self._entries, other._entries, self._shape
-        kind = type(self)
+        kind: Any = type(self)
         if self._shape == other._shape:
             pass
         elif self._shape[1:] == other._shape:  # A vector goes with every row.
@@ -91,7 +92,8 @@ class Array:
             a, shape, kind = a * other._shape[0], other._shape, type(other)
         else:
             raise _mismatch(self._shape, other._shape)
-        return kind.unchecked(map(operator, a, b), shape)
+        result: Self = kind.unchecked(map(operator, a, b), shape)
+        return result
 
     # Python turns `a + b` into `a.__add__(b)`, and `2 + a` into `a.__radd__(2)`.
     def __add__(self: Self, other: Any) -> Self:

@@ -11,7 +11,7 @@ all of them floats, and ints join Fractions exactly.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Mapping, Set
 from fractions import Fraction
 from itertools import chain
 from typing import Any
@@ -75,7 +75,7 @@ def is_list(value: Any) -> bool:
     (True, False, False)
     """
     return type(value) is list or (
-        isinstance(value, Iterable)
+        hasattr(value, "__iter__")
         and not isinstance(value, (str, Mapping, Set))
         and getattr(value, "ndim", 1) > 0
     )

@@ -15,8 +15,10 @@ must equal, so on a first reading the two `plain_` functions are enough.
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import compress
 from operator import mul
 from typing import Callable
 
@@ -47,7 +49,10 @@ def mapped_dot(a: Numbers, b: Numbers) -> float:
 
 
 # Python 3.12 added `math.sumprod`, which is faster still and rounds only once.
-dot: Callable[[Numbers, Numbers], float] = getattr(math, "sumprod", mapped_dot)
+# PyPy compiles loops to machine code, and does best with the plain one.
+_COMPILES = sys.implementation.name == "pypy"
+dot: Callable[[Numbers, Numbers], float]
+dot = plain_dot if _COMPILES else getattr(math, "sumprod", mapped_dot)
 
 
 def plain_product(a: Numbers, b: Numbers, inner: int) -> list[float]:
@@ -74,8 +79,38 @@ def product(a: Numbers, b: Numbers, inner: int) -> list[float]:
     >>> product([1, 2, 3, 4], [5, 6, 7, 8], inner=2)
     [19, 22, 43, 50]
     """
-    rows, columns = rows_of(a, inner), columns_of(b, len(b) // inner)
-    return [dot(row, column) for row in rows for column in columns]
+    width = len(b) // inner
+    if width >= 8 and _is_mostly_zeros(a):
+        return sparse_product(a, b, inner)
+    columns = columns_of(b, width)
+    return [dot(row, column) for row in rows_of(a, inner) for column in columns]
+
+
+def sparse_product(a: Numbers, b: Numbers, inner: int) -> list[float]:
+    """The same product again, for floats, with the zeros of A left out.
+
+    Most pixels of a handwritten digit are 0, and so are most one-hot inputs. Where
+    A[i][k] is 0, row k of B adds nothing to row i of C.
+
+    >>> sparse_product([0.0, 2.0, 0.0, 0.0], [5.0, 6.0, 7.0, 8.0], inner=2)
+    [14.0, 16.0, 0.0, 0.0]
+    """
+    width = len(b) // inner
+    b_rows = rows_of(b, width)
+    c: list[float] = []
+    for row in rows_of(a, inner):
+        kept = list(compress(row, row))
+        columns = zip(*compress(b_rows, row))
+        c += [dot(kept, column) for column in columns] if kept else [0.0] * width
+    return c
+
+
+def _is_mostly_zeros(a: Numbers) -> bool:
+    """Would leaving them out pay? A look at some of the entries is enough."""
+    if len(a) < 512 or type(a[0]) is not float or _COMPILES:
+        return False
+    some = a[::37]
+    return some.count(0.0) > 0.7 * len(some)
 
 
 def rows_of(entries: Numbers, width: int) -> list[Numbers]:

@@ -180,6 +180,14 @@ class Matrix(Array):
             entries += self._entries[j::width]
         return Matrix.unchecked(entries, (width, height))
 
+    def rows(self) -> list[Sequence[float]]:
+        """The rows as bare tuples, which are quicker to loop over than vectors.
+
+        >>> Matrix([[1, 2], [3, 4]]).rows()
+        [(1, 2), (3, 4)]
+        """
+        return kernel.rows_of(self._entries, self._shape[1])
+
     def column_sums(self) -> Vector:
         """The total of each column, which is the sum of all the rows.
 
@@ -212,10 +220,10 @@ class Matrix(Array):
         >>> Matrix([[1, 2], [3, 4]]).tolist()
         [[1, 2], [3, 4]]
         """
-        return [row.tolist() for row in self]
+        return [list(row) for row in self.rows()]
 
     def __iter__(self) -> Iterator[Vector]:
-        for row in kernel.rows_of(self._entries, self._shape[1]):
+        for row in self.rows():
             yield Vector.unchecked(row, self._shape[1:])
 
     def __getitem__(self, index: int | slice | tuple[int | slice, int | slice]) -> Any:
@@ -231,5 +239,5 @@ class Matrix(Array):
         return Vector.unchecked(self.take_rows([index])._entries, self._shape[1:])
 
     def __repr__(self) -> str:
-        rows = aligned(kernel.rows_of(self._entries, self._shape[1]))
+        rows = aligned(self.rows())
         return "Matrix([" + ",\n        ".join(rows) + "])"

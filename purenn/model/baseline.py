@@ -45,8 +45,8 @@ def linear_model(
     # With no hidden units to tell apart, the weights can start at zero.
     zeros = {"W1": [[0.0] * outputs] * inputs, "B1": [0.0] * outputs}
     net = Network.from_weights(zeros, output=schema.output)
-    rate = 0.2 / math.sqrt(inputs) * min(1, math.sqrt(2_000 / len(x)))
-    optimizer = Adam(rate, weight_decay=0 if whole else 0.2 / len(x))
+    rate = 0.35 / math.sqrt(inputs) * min(1, math.sqrt(2_000 / len(x)))
+    optimizer = Adam(rate, weight_decay=0 if whole else 0.3 / len(x))
     patience = max(2, math.ceil(50 / math.ceil(len(x) / 32)))
     plan = recipe.Plan(net, optimizer, epochs, patience, 32, seed, settle=True)
     recipe.run(plan, problem, History(), progress)

@@ -8,12 +8,14 @@ The settings follow from the size of the data, by the same rules for every table
   there are for each input, the easier it is to learn them by heart.
 - Training stops once the loss has levelled off. With few inputs, the pattern is
   more likely a twisted one that takes a while to catch on to, so it waits longer.
+  Once classes are mostly told apart, there is little to wait for.
 - The last sixth of the run takes steps a quarter as long, to settle down.
 """
 
 from __future__ import annotations
 
 import math
+from collections import Counter
 from typing import Callable, NamedTuple
 
 from purenn.learn.history import History
@@ -109,6 +111,12 @@ def run(plan: Plan, problem: Problem, history: History, progress: Progress) -> N
     """
     x, t, loss = problem.x, problem.schema.targets(problem.y), problem.schema.loss
     optimizer, seen = plan.optimizer, 0
+    # For classes: the loss of a guess, next to which small gains change no answer.
+    shares = [
+        n / len(x) for n in Counter(problem.y).values() if problem.schema.target.labels
+    ]
+    guess = -sum(share * math.log(share) for share in shares)
+    history.negligible = 0.005 * guess
     gentle = optimizer.learning_rate / (4 if plan.settle else 1)
 
     def after_batch(size: int) -> None:
@@ -118,13 +126,19 @@ def run(plan: Plan, problem: Problem, history: History, progress: Progress) -> N
             optimizer.learning_rate = gentle
         progress(seen / len(x), plan.epochs)
 
-    def go(epochs: int, patience: int) -> None:
+    def patience(history: History) -> float:
+        if not guess:
+            return plan.patience
+        to_learn = 3 * history.loss[-1] / guess
+        return max(2, plan.patience * min(1, max(0.2, to_learn)))
+
+    def go(epochs: int, patience: int | Callable[[History], float]) -> None:
         train(
             plan.network, x, t, loss, optimizer, epochs, plan.batch_size, plan.seed,
             patience=patience, history=history, after_batch=after_batch,
         )  # fmt: skip
 
-    go(plan.epochs, plan.patience)
+    go(plan.epochs, patience)
     done = len(history.loss)
     if plan.settle and done < plan.epochs:
         optimizer.learning_rate = gentle

@@ -4,7 +4,7 @@ Both models answer the same rows, so they can be compared row by row. Let d be
 the linear model's error on a row minus the network's. If neither model is
 better, each d is as likely to be negative as positive. Their sum then wanders
 around zero, with a standard deviation of sqrt(sum of d^2). A sum further out
-than two of those happens by luck about one time in forty, on either side.
+than 2.2 of those happens by luck about one time in seventy, on either side.
 
 For right and wrong answers this is McNemar's test. Three more rows right is not
 enough, and six are:
@@ -26,7 +26,7 @@ def compare(linear_errors: Sequence[float], network_errors: Sequence[float]) -> 
     'linear'
     """
     d = [a - b for a, b in zip(linear_errors, network_errors)]
-    if abs(sum(d)) <= 2 * math.hypot(*d):
+    if abs(sum(d)) <= 2.2 * math.hypot(*d):
         return "unclear"
     return "network" if sum(d) > 0 else "linear"
 

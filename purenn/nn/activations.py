@@ -143,7 +143,7 @@ class Softmax(Layer):
         Matrix([[0.25, 0.75]])
         """
         z: list[float] = []
-        for row in a:
+        for row in a.rows():
             largest = max(row)
             powers = [math.exp(value - largest) for value in row]
             total = sum(powers)

@@ -90,11 +90,11 @@ class BinaryCrossEntropy(Loss):
         return (Sigmoid().forward(a) - t) / len(a.entries)
 
     def check_targets(self, t: Matrix) -> None:
-        for i, row in enumerate(t, 1):
+        for i, row in enumerate(t.rows(), 1):
             if min(row) < 0 or max(row) > 1:
                 raise DataError(
                     f"T, row {i}: binary cross-entropy needs targets from 0 (no) "
-                    f"to 1 (yes), not {row}."
+                    f"to 1 (yes), not {list(row)}."
                 )
 
 
@@ -116,22 +116,22 @@ class CrossEntropy(Loss):
 
     def value(self, a: Matrix, t: Matrix) -> float:
         total = 0.0
-        for row, target in zip(a, t):
+        for row, target in zip(a.rows(), t.rows()):
             largest = max(row)
             shifted = [value - largest for value in row]  # As in the softmax.
             total += math.log(sum(map(math.exp, shifted)))
-            total -= kernel.dot(shifted, target.entries)
+            total -= kernel.dot(shifted, target)
         return total / len(a)
 
     def gradient(self, a: Matrix, t: Matrix) -> Matrix:
         return (Softmax().forward(a) - t) / len(a)
 
     def check_targets(self, t: Matrix) -> None:
-        for i, row in enumerate(t, 1):
-            if min(row) < 0 or abs(row.sum() - 1) > 1e-9:
+        for i, row in enumerate(t.rows(), 1):
+            if min(row) < 0 or abs(sum(row) - 1) > 1e-9:
                 raise DataError(
                     f"T, row {i}: cross-entropy needs one-hot targets, such as "
-                    f"[0, 1, 0] for the second of three classes, not {row}."
+                    f"[0, 1, 0] for the second of three classes, not {list(row)}."
                 )
 
 

@@ -19,7 +19,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from purenn.errors import PurennError, ShapeError, look_up
-from purenn.linalg import ArrayLike, Matrix, Vector, as_array
+from purenn.linalg import Array, ArrayLike, Matrix, Vector, as_array
 from purenn.linalg.entries import is_list
 from purenn.nn.backpropagation import backpropagate, backward, before_loss, forward
 from purenn.nn.building import check_layers, layers_from, random_weights
@@ -149,7 +149,18 @@ class Network:
         Vector([103])
         """
         for name, array in self.check_weights(weights, "the new").items():
-            setattr(*self._places[name], array)
+            self.put(name, array)
+
+    def put(self, name: str, array: Array) -> None:
+        """Replace one array with no checks, as an optimizer does at every step.
+
+        >>> net = Network.from_weights({"W1": [[3]], "B1": [1]})
+        >>> net.put("B1", Vector([100]))
+        >>> net([1])
+        Vector([103])
+        """
+        layer, attribute = self._places[name]
+        setattr(layer, attribute, array)
 
     def __repr__(self) -> str:
         return f"Network({list(self.layers)})"

@@ -63,11 +63,11 @@ def test_a_bad_output_path_is_refused_before_training(run, write, monkeypatch):
 
 
 def test_ctrl_c_still_saves(run, tmp_path, monkeypatch):
-    def stop_in_epoch_9(self, who, done, epochs):
-        if done > 8.5:
+    def stop_in_epoch_4(self, who, done, epochs):
+        if done > 3.5:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(ProgressLine, "__call__", stop_in_epoch_9)
+    monkeypatch.setattr(ProgressLine, "__call__", stop_in_epoch_4)
     status, out, _ = run("train", "penguins", "--save", tmp_path / "m.json")
     assert (status, "stopped early" in out) == (130, True)
     assert load(tmp_path / "m.json").scores["network"] > 0.9

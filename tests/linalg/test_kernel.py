@@ -1,4 +1,5 @@
 from fractions import Fraction
+from random import Random
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -33,3 +34,18 @@ def test_exact_dots_equal_the_plain_loop_on_fractions(chain):
     exact = [list(map(Fraction, column)) for column in columns]
     expected = [[kernel.plain_dot(a, b) for b in exact] for a in exact]
     assert kernel.exact_dots(columns) == expected
+
+
+@given(chains(2, st.sampled_from([0.0, 0.0, 0.0, 1.5, -2.0])))
+def test_the_sparse_product_equals_the_triple_loop(pair):
+    a, b = pair
+    arguments = a.entries, b.entries, len(b)
+    assert kernel.sparse_product(*arguments) == kernel.plain_product(*arguments)
+
+
+def test_leaving_out_zeros_changes_no_bit():
+    random = Random(0)
+    a = [random.random() * (random.random() < 0.1) for _ in range(20 * 50)]
+    b = [random.gauss(0, 1) for _ in range(50 * 10)]
+    rows, columns = kernel.rows_of(a, 50), kernel.columns_of(b, 10)
+    assert kernel.product(a, b, 50) == [kernel.dot(r, c) for r in rows for c in columns]
