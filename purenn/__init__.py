@@ -56,6 +56,11 @@ if TYPE_CHECKING:
     from purenn.learn.gradient_check import check_gradients
     from purenn.model.fitting import Interrupted, fit
     from purenn.model.trained import Model, load
+    from purenn.show.drawing import draw
+    from purenn.show.equation_sheets import explain_least_squares, explain_solve
+    from purenn.show.step_sheet import explain
+    from purenn.show.svg import Picture
+    from purenn.show.worksheet import Worksheet
 
 __version__ = "0.1.0"
 
@@ -70,6 +75,7 @@ __all__ = [
     "check_gradients", "diagnose",
     "accuracy", "confusion_matrix", "r2", "root_mean_squared_error",
     "read_table", "Table", "read_idx", "Images", "fit", "Model", "load", "Interrupted",
+    "explain", "explain_solve", "explain_least_squares", "Worksheet", "draw", "Picture",
     "PurennError", "ShapeError", "SingularMatrixError", "DataError", "DivergedError",
 ]
 # fmt: on
@@ -85,6 +91,12 @@ _LOADED_ON_USE = {
     "load": "model.trained",
     "read_idx": "data.idx",
     "Images": "data.idx",
+    "explain": "show.step_sheet",
+    "explain_solve": "show.equation_sheets",
+    "explain_least_squares": "show.equation_sheets",
+    "Worksheet": "show.worksheet",
+    "draw": "show.drawing",
+    "Picture": "show.svg",
 }
 
 

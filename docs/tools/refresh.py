@@ -1,37 +1,64 @@
-"""Rewrite the command outputs that the docs show: python -m docs.tools.refresh
+"""Rewrite what the docs take from the code: python -m docs.tools.refresh
 
-With --check, change nothing, and fail if anything is out of date. A `console`
-block that starts with `$ purenn` is run, and its output is put under it.
+That is the pictures, the outputs of commands, and the reference pages. With
+--check, change nothing, and fail if anything is out of date.
 """
 
 from __future__ import annotations
 
 import contextlib
+import doctest
 import io
 import re
 import shlex
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
+from docs.tools.reference import api_page, cli_page
+from purenn import Picture, PurennError
 from purenn.cli import main
 
 ROOT = Path(__file__).resolve().parents[2]
+DOCS = ROOT / "docs"
 COMMAND = re.compile(r"(```console\n\$ (?:python -m )?purenn (.*)\n)(?s:.*?)(?=```)")
 
 
 def output(match: re.Match[str]) -> str:
     """The command's line, and what it prints today."""
     text = io.StringIO()
-    with contextlib.redirect_stdout(text), contextlib.suppress(SystemExit):
+    with contextlib.redirect_stdout(text):
         if main(shlex.split(match[2])) != 0:
             raise RuntimeError(f"purenn {match[2]} failed")
     return match[1] + text.getvalue()
 
 
+def pictures(page: Path) -> dict[Path, str]:
+    """The pictures that a chapter's examples draw, under its images' names."""
+    text, shown, names = page.read_text("utf-8"), [], {}
+    with (
+        contextlib.redirect_stdout(io.StringIO()),
+        patch("sys.displayhook", shown.append),
+    ):
+        for example in doctest.DocTestParser().get_examples(text):
+            with contextlib.suppress(*[PurennError] * bool(example.exc_msg)):
+                exec(compile(example.source, str(page), "single"), names)
+    drawn = [value.svg for value in shown if isinstance(value, Picture)]
+    links = re.findall(r"!\[.*?\]\(\.\./(pictures/.*?)\)", text)
+    if len(drawn) != len(links):
+        raise RuntimeError(f"{page} draws {len(drawn)} pictures and shows {len(links)}")
+    return {DOCS / link: svg for link, svg in zip(links, drawn)}
+
+
 def fresh_files() -> dict[Path, str]:
     """What each generated file should hold."""
-    pages = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
-    return {page: COMMAND.sub(output, page.read_text("utf-8")) for page in pages}
+    pages = {p: p.read_text("utf-8") for p in [ROOT / "README.md", *DOCS.glob("*.md")]}
+    pages |= {DOCS / "api.md": api_page(), DOCS / "cli.md": cli_page()}
+    files = {}
+    for chapter in sorted(DOCS.glob("course/*.md")):
+        pages[chapter] = chapter.read_text("utf-8")
+        files |= pictures(chapter)
+    return files | {page: COMMAND.sub(output, text) for page, text in pages.items()}
 
 
 if __name__ == "__main__":

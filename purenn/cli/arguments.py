@@ -37,12 +37,31 @@ def parser() -> argparse.ArgumentParser:
     add = sub.add_argument
     add("--seed", type=int, default=0, metavar="N",
         help="the random weights to start from")
+    add("--report", metavar="PAGE", help="also write the lesson as HTML, with pictures")
 
     sub = command("forward", "lessons:forward", "follow a forward pass, layer by layer")
     add = sub.add_argument
     add("--input", type=numbers, metavar="X", help="your own input, such as 1.0,0.5")
     add("--weights", metavar="FILE",
         help="your own weights: a JSON object of W1, B1, ...")
+
+    sub = command("explain", "lessons:explain", "write out one training step in full")
+    add = sub.add_argument
+    add("--blank", action="store_true", help="leave gaps for the results: an exercise")
+    add("--seed", type=int, default=0, metavar="N",
+        help="which exercise; the same seed without --blank is its key")
+    add("--format", choices=["text", "markdown", "html"], default="text",
+        help="default: text")
+    add("--weights", metavar="FILE",
+        help="your own weights: a JSON object of W1, B1, ...")
+    add("--input", type=numbers, metavar="X", help="your own input, such as 1.0,0.5")
+    add("--target", type=numbers, metavar="T", help="your own target, such as 0,1")
+    add("--learning-rate", type=float, default=0.5, metavar="R", help="default: 0.5")
+    add("--activation", default="sigmoid", metavar="NAME",
+        help="of the hidden layers (default: sigmoid)")
+    add("--loss", default="mse", metavar="NAME",
+        help="mse (default), binary_cross_entropy or cross_entropy")
+    add("--output", metavar="NAME", help="the last activation (default: by the loss)")
 
     sub = command("train", "training:train", "see if a hidden layer helps on your data")
     add = sub.add_argument
@@ -77,6 +96,7 @@ def parser() -> argparse.ArgumentParser:
         help="for the split, the weights and the shuffles")
     add = sub.add_argument_group("output").add_argument
     add("--save", metavar="MODEL", help="write the model to this JSON file")
+    add("--report", metavar="PAGE", help="write an HTML page with pictures")
     add("--json", action="store_true", help="print the results as JSON")
     _add_reading(sub)
 

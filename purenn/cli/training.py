@@ -9,6 +9,7 @@ from typing import Any
 
 from purenn.cli.paths import check_outputs, table_at
 from purenn.cli.progress import ProgressLine
+from purenn.data.files import write_text
 from purenn.model.fitting import Interrupted, fit, is_folder
 from purenn.model.options import Options
 from purenn.model.trained import Model
@@ -16,7 +17,7 @@ from purenn.model.trained import Model
 
 def train(args: Namespace) -> None:
     """Read the data, fit both models, and print and save the results."""
-    check_outputs([args.save], inputs=[args.data, args.test])
+    check_outputs([args.save, args.report], inputs=[args.data, args.test])
     given = {name: value for name, value in vars(args).items() if value is not None}
     options = {name: given[name] for name in Options._fields if name in given}
     Options(**options).checked()  # Before a long file is read.
@@ -42,4 +43,9 @@ def _finish(model: Model, args: Namespace) -> None:
     if args.save:  # First, so that a closed pipe cannot lose the model.
         model.save(args.save)
         print(f"Saved the model as {args.save}.", file=sys.stderr)
+    if args.report:
+        from purenn.show.report import report
+
+        write_text(args.report, report(model))
+        print(f"Wrote {args.report}.", file=sys.stderr)
     print(json.dumps(model.scores, indent=2) if args.json else model)

@@ -1,7 +1,7 @@
 """Linear algebra, by hand.
 
 Read in this order: `kernel`, `entries`, `elementwise`, `matrix`, `elimination`,
-`normal_equations`.
+`normal_equations`. `notation` only prints them.
 """
 
 from purenn.linalg.elementwise import Array

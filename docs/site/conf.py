@@ -1,0 +1,8 @@
+"""Sphinx's settings. Build the site with: python -m docs.tools.site"""
+
+project = html_title = "purenn"
+extensions = ["myst_parser"]
+html_theme = "furo"
+html_static_path = ["static"]
+html_css_files = ["book.css"]
+html_copy_source = html_show_copyright = html_use_index = False

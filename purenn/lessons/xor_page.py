@@ -1,0 +1,30 @@
+"""The XOR lesson with pictures, as `purenn xor --report` writes it."""
+
+from __future__ import annotations
+
+from html import escape
+
+from purenn import Dense, Network, ReLU, draw
+from purenn.lessons.xor import C, T, W, X, descend, lesson
+from purenn.show.page import page, tag
+from purenn.show.report import figures
+
+
+def report(seed: int = 0) -> str:
+    """The lesson as one page of HTML, with pictures.
+
+    >>> report().count("<svg")
+    5
+    """
+    by_hand = Network([Dense(W, C), ReLU(), Dense([[1], [-2]], [0])])
+    net, history = descend(seed)
+    parts = [
+        tag("h1", "A line cannot learn XOR, and a hidden layer can"),
+        tag("p", "Two ReLU units, chosen by hand, put both 1s on the same spot."),
+        figures([draw(by_hand, X, T), draw(by_hand, [1, 0])]),
+        tag("h2", f"Learned from random weights (seed {seed})"),
+        figures([draw(net, X, T, "regions"), draw(net, X, T), draw(history)]),
+        tag("h2", "Step by step"),
+        f"<pre>{escape(lesson(seed))}</pre>",
+    ]
+    return page("XOR", "\n".join(parts))

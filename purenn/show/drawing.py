@@ -1,0 +1,114 @@
+"""`draw`: one door to all the pictures."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from purenn.errors import PurennError, look_up
+from purenn.learn.history import History
+from purenn.linalg import Line, Matrix, Vector, least_squares
+from purenn.model.trained import Model
+from purenn.nn.activations import Activation, Tanh
+from purenn.nn.network import Network
+from purenn.show import charts, grids, spaces
+from purenn.show.diagram import diagram
+from purenn.show.gallery import gallery
+from purenn.show.svg import Picture
+
+
+def draw(
+    subject: Any, x: Any = None, t: Any = None, kind: str | None = None
+) -> Picture:
+    """A picture of a matrix, activation, history, line, network or model.
+
+    - `draw(net)` shows its weights, and `draw(net, x)` one sample's values too.
+    - `draw(net, X, T)` shows the input space beside the hidden space. With
+      `kind="regions"` it shows the network's answers beside a line's, and with
+      `kind="fit"` its curve over a single input.
+    - `draw(line, X, y)` shows a least-squares line through its points.
+    - `draw(model, kind=...)` takes "regions", "fit", "predictions", "hidden",
+      "confusion", "mistakes", "loss", "units" or "network", as far as they suit it.
+
+    >>> draw(Network.random([2, 4, 1]), [1.0, 0.5])
+    <Picture: A 2-4-1 network>
+    """
+    if isinstance(x, str):
+        x, kind = None, x
+    if isinstance(subject, Model):
+        pictures = gallery(subject)
+        if not pictures:
+            raise PurennError("this model is too deep to draw.")
+        return look_up(
+            "picture of this model called", kind or next(iter(pictures)), pictures
+        )()
+    if isinstance(subject, Network) and t is None:
+        if kind not in (None, "network"):
+            raise PurennError(
+                f"this picture needs data: draw(net, X, T, kind={kind!r})."
+            )
+        return diagram(subject, x)
+    if isinstance(subject, Network):
+        return _with_data(subject, x, t, kind or "hidden")
+    if isinstance(subject, Line) and len(subject.weights) == 1 and t is not None:
+        points = Matrix([Matrix(x, "X").entries, Vector(t, "y")]).T.rows()
+        return charts.fitted_curves({"least squares": subject.__call__}, points, "xy")
+    if isinstance(subject, Activation):
+        return charts.activation_curves(subject)
+    if isinstance(subject, History):
+        return charts.loss_curves(subject)
+    if isinstance(subject, Matrix):
+        return grids.matrix_grid(subject)
+    raise PurennError(
+        f"cannot draw {subject!r:.60}. There are pictures of a Matrix, an activation "
+        "such as ReLU(), a History, a Network, a Model, and a Line of one input with "
+        "its data."
+    )
+
+
+def _with_data(net: Network, x: Any, t: Any, kind: str) -> Picture:
+    x, t, _ = net.check_problem(x, t, "mse")
+    inputs = look_up(
+        "picture of a network called", kind, {"hidden": 0, "regions": 2, "fit": 1}
+    )
+    if inputs and x.shape[1] != inputs:
+        raise PurennError(
+            f"this picture needs {inputs} inputs, and X has {x.shape[1]}."
+        )
+    lines = [least_squares(x, column) for column in t.T] if inputs else []
+    if inputs == 1:
+        models: dict[str, Any] = {
+            "least squares": lines[0],
+            "network": lambda grid: net(grid).T[0],
+        }
+        return charts.fitted_curves(models, Matrix([x.entries, t.T[0]]).T.rows(), "xy")
+
+    # With one output, the border between two targets lies halfway between them.
+    levels = sorted(set(t.entries))
+    middle = (levels[0] + levels[-1]) / 2
+
+    def groups(y: Matrix) -> list[int]:
+        # A line that answers exactly 1/2 everywhere must not flicker with rounding.
+        return [
+            row.argmax() if len(row) > 1 else int(row[0] > middle + 1e-9) for row in y
+        ]
+
+    labels = [f"class {j}" for j in range(t.shape[1])]
+    if len(labels) == 1:
+        two = [f"target {float(level):g}" for level in levels]
+        labels = (
+            two if len(two) <= 2 else [f"target up to {float(middle):.3g}", "above"]
+        )
+    names = [f"x{j + 1}" for j in range(x.shape[1])]
+    cloud = spaces.Cloud(x.map(float), names, groups(t), labels)
+    if inputs == 2:
+        return spaces.regions(
+            cloud,
+            {
+                "least squares": lambda grid: groups(
+                    Matrix([f(grid) for f in lines]).T
+                ),
+                "network": lambda grid: groups(net(grid)),
+            },
+        )
+    has_border = levels == ([-1, 1] if isinstance(net.layers[-1], Tanh) else [0, 1])
+    return spaces.hidden_space(net, x.map(float), cloud, has_border)

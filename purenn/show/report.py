@@ -1,0 +1,62 @@
+"""A report: one page that holds the verdict, the pictures and the findings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from purenn.errors import PurennError
+from purenn.model import summary
+from purenn.model.trained import Model
+from purenn.show.gallery import gallery
+from purenn.show.page import page, table, tag
+from purenn.show.svg import Picture, shorten
+
+MOST_COLUMNS = 300
+
+
+def report(model: Model) -> str:
+    """The page that `purenn train --report` writes, as HTML. It loads nothing.
+
+    >>> from purenn import fit
+    >>> "<h1>The hidden layer helped" in report(fit("circles", epochs=10))
+    True
+    """
+    outcome, schema = model.outcome, model.schema
+    if outcome is None:
+        raise PurennError("a report shows the test rows, which a loaded model lacks.")
+    columns = [
+        [shorten(f.name, 600), summary.HANDLING[f.kind], summary.detail(f)]
+        for f in schema.features[:MOST_COLUMNS]
+    ] or [["pixels", "scaled from 0 to 1", " x ".join(map(str, schema.image))]]
+    more = len(schema.features) - MOST_COLUMNS
+    findings = [tag("li", finding) for finding in outcome.findings]
+    headline, _, rest = summary.verdict(outcome).partition(". ")
+    parts = [
+        tag("h1", headline.rstrip(".")),
+        tag("p", " ".join([rest, summary.task(outcome), *outcome.problem.notes])),
+        tag("p", summary.tested_on(outcome).rstrip(".") + ":"),
+        table(summary.scores(outcome, model.network), "figures"),
+        tag("h2", "Pictures"),
+        figures(make() for make in gallery(model).values()),
+        tag("h2", "What became of each column"),
+        table([["column", "handling", "notes"], *columns]),
+        tag("p", f"There are {more:,} more.") if more > 0 else "",
+        tag("h2", "Findings"),
+        "<ul>" + "".join(findings) + "</ul>" if findings else tag("p", "None."),
+    ]
+    return page(f"Predicting {shorten(schema.target.name, 600)}", "\n".join(parts))
+
+
+def figures(pictures: Iterable[Picture]) -> str:
+    """Pictures as HTML, each with its description under it.
+
+    >>> figures([Picture("A dot", "It is blue.", 50, 50)])[-46:]
+    '\\n<figcaption>It is blue.</figcaption></figure>'
+    """
+    # Inside HTML an SVG needs no namespace, so the page holds no web address at all.
+    namespace = ' xmlns="http://www.w3.org/2000/svg"'
+    return "\n".join(
+        f"<figure>{p.svg.replace(namespace, '', 1)}"
+        f"{tag('figcaption', p.description)}</figure>"
+        for p in pictures
+    )

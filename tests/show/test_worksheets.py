@@ -1,0 +1,109 @@
+import math
+import re
+from fractions import Fraction
+
+import pytest
+
+from purenn import (
+    Activation,
+    Dropout,
+    Network,
+    PurennError,
+    ReLU,
+    Tanh,
+    explain,
+    explain_least_squares,
+    explain_solve,
+)
+from purenn.nn.activations import ACTIVATIONS
+from purenn.show.worksheet import GAP
+from tests.learn.test_gradient_check import Gain, SumOfSquares
+from tests.nn.test_network import PAIRINGS
+
+CALCULATOR = {
+    "exp": math.exp,
+    "ln": math.log,
+    "tanh": math.tanh,
+    "step": lambda a: a > 0,
+}
+NAME = r"d?[A-Z]\d*'*\[[\d,]+\]"
+
+
+def equations(sheet):
+    """Each line of working, cut at its = signs."""
+    text = re.sub(r"\n +(?=[=+] )", " ", str(sheet).partition("2. Forward")[2])
+    return [
+        line.strip().split(" = ") for line in text.splitlines() if line[:4] == "    "
+    ]
+
+
+@pytest.mark.parametrize("hidden", ACTIVATIONS)
+@pytest.mark.parametrize(("output", "loss"), PAIRINGS)
+@pytest.mark.parametrize("x", [[0.7, -1.3], [4, 2]])
+def test_a_calculator_can_follow_every_line_from_those_above(hidden, output, loss, x):
+    net = Network.random([2, 3, 2], hidden, output, seed=1)
+    before, sheet = net.weights(), explain(net, x, [0, 1], loss, 0.1)
+    known = {"rate": 0.1, "X[1]": x[0], "X[2]": x[1], "T[1]": 0, "T[2]": 1}
+    for name, array in before.items():
+        for i, row in enumerate(array.tolist(), 1):
+            places = enumerate(row, 1) if name[0] == "W" else [("", row)]
+            known |= {f"{name}[{i}{j and f',{j}'}]": value for j, value in places}
+    for name, formula, *numbers, result in equations(sheet):
+        filled = re.sub(rf"{NAME}|rate", lambda m: f"({known[m[0]]})", formula)
+        for sum_ in [filled, *numbers]:
+            found = eval(sum_.replace("^", "**"), dict(CALCULATOR))
+            assert found == pytest.approx(float(result), rel=0.02, abs=1e-3), name
+        assert len(result.partition(".")[2]) >= 4
+        known[name.removeprefix("new ")] = float(result)
+    assert {f"d{name}" for name in known if name[0] in "WB"} <= known.keys()
+    assert net.weights() == before
+    assert max(map(len, str(sheet).splitlines())) <= 80
+
+
+def test_the_users_own_parts_are_shown_by_their_results():
+    first, _, last, _ = Network.random([2, 3, 1]).layers
+    net = Network(
+        [first, ReLU(), Tanh(), Dropout(), Gain(), Activation(abs, abs), last]
+    )
+    text = str(explain(net, [1, 2], [0], SumOfSquares()))
+    for part in ["Z1'[1] = tanh", "Gain.forward", "dG2[3]", "SumOfSquares.gradient"]:
+        assert part in text
+
+
+def test_an_exercise_matches_its_key_and_gives_nothing_away(run):
+    blank, key = (run("explain", "--seed", 7, *more)[1] for more in (["--blank"], []))
+    assert blank.partition("2. Forward")[0] == key.partition("2. Forward")[0]
+    assert [e[:2] for e in equations(blank)] == [e[:2] for e in equations(key)]
+    assert {tuple(e[2:]) for e in equations(blank)} == {(GAP,)}
+    assert key != run("explain", "--seed", 8)[1]
+
+
+def test_the_command_takes_your_own_numbers_in_each_format(run, write):
+    weights = write('{"W1": [[3]], "B1": [1]}', "w.json")
+    own = ["--weights", weights, "--input", 2, "--target", -5, "--learning-rate", 0.05]
+    for form, start in [("text", "One"), ("markdown", "# One"), ("html", "<!doctype")]:
+        out = run("explain", *own, "--format", form)[1]
+        assert out.startswith(start)
+        assert "from 144.0000 to 36.0000" in out
+
+
+def test_too_much_to_write_out_is_refused_with_the_limit():
+    with pytest.raises(PurennError, match="limit is 120"):
+        explain(Network.random([20, 20, 1]), [0] * 20, 0)
+    with pytest.raises(PurennError, match="limit is 20 rows"):
+        explain_least_squares([[1]] * 21, [1] * 21)
+
+
+def test_back_substitution_can_be_followed_in_fractions():
+    sheet = str(explain_solve([[0, 0.5, 1], [3, -1, 2], [1, 1, 1]], [1, 2, 0.1]))
+    assert "swap" in sheet
+    for _, sum_, result in (line.split(" = ") for line in sheet.splitlines()[-3:]):
+        exact = re.sub(r"\d+", r"Fraction(\g<0>)", sum_)
+        assert eval(exact, {"Fraction": Fraction}) == Fraction(result)
+
+
+def test_singular_and_repeated_columns_are_explained():
+    assert "no single solution" in str(explain_solve([[1, 2], [2, 4]], [3, 6]))
+    sheet = str(explain_least_squares([[1, 2], [2, 4], [3, 6]], [1, 2, 4]))
+    assert "x2 follows from the other columns" in sheet
+    assert "= 3/2" in sheet
