@@ -33,6 +33,11 @@ def gather() -> None:
     shutil.copytree(
         ROOT / "docs", SOURCE, ignore=shutil.ignore_patterns("tools", "site")
     )
+    for path in SOURCE.rglob(
+        "*.md"
+    ):  # Only doctest needs the empty line before a fence.
+        text = path.read_text("utf-8").replace("\n\n```\n", "\n```\n")
+        path.write_text(text.replace("<BLANKLINE>", ""), "utf-8")
     (SOURCE / "source").mkdir()
     links = []
     for path in annotate.reading_order(ROOT / "purenn"):

@@ -23,7 +23,7 @@ def diagram(
     """The network, with one sample's values on its units if x is given.
 
     >>> diagram(Network.random([2, 3, 1]), [1, 0])
-    <Picture: A 2-3-1 network>
+    <Picture: The 2-3-1 network>
     """
     dense = [
         (i, layer) for i, layer in enumerate(net.layers) if isinstance(layer, Dense)
@@ -47,7 +47,7 @@ def diagram(
     about = f"Columns of {shape} units, joined by lines whose widths show the weights."
     bottom = 66 + 48 * rows
     picture = Picture(
-        f"A {shape} network", about, left + stride * len(dense) + right, bottom + 26
+        f"The {shape} network", about, left + stride * len(dense) + right, bottom + 26
     )
 
     def at(column: int, unit: int) -> tuple[float, float]:

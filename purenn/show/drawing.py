@@ -30,7 +30,7 @@ def draw(
       "confusion", "mistakes", "loss", "units" or "network", as far as they suit it.
 
     >>> draw(Network.random([2, 4, 1]), [1.0, 0.5])
-    <Picture: A 2-4-1 network>
+    <Picture: The 2-4-1 network>
     """
     if isinstance(x, str):
         x, kind = None, x
