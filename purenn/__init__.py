@@ -49,12 +49,14 @@ from purenn.nn.losses import Loss
 from purenn.nn.network import Network
 
 if TYPE_CHECKING:
+    from purenn.data.bundled import points
     from purenn.data.idx import Images, read_idx
     from purenn.data.reading import read_table
     from purenn.data.table import Table
     from purenn.learn.diagnosis import diagnose
     from purenn.learn.gradient_check import check_gradients
     from purenn.model.fitting import Interrupted, fit
+    from purenn.model.problem import prepare
     from purenn.model.trained import Model, load
     from purenn.show.drawing import draw
     from purenn.show.equation_sheets import explain_least_squares, explain_solve
@@ -74,7 +76,8 @@ __all__ = [
     "Optimizer", "SGD", "Momentum", "AdaGrad", "RMSProp", "Adam",
     "check_gradients", "diagnose",
     "accuracy", "confusion_matrix", "r2", "root_mean_squared_error",
-    "read_table", "Table", "read_idx", "Images", "fit", "Model", "load", "Interrupted",
+    "read_table", "Table", "read_idx", "Images", "points",
+    "fit", "prepare", "Model", "load", "Interrupted",
     "explain", "explain_solve", "explain_least_squares", "Worksheet", "draw", "Picture",
     "PurennError", "ShapeError", "SingularMatrixError", "DataError", "DivergedError",
 ]
@@ -91,6 +94,8 @@ _LOADED_ON_USE = {
     "load": "model.trained",
     "read_idx": "data.idx",
     "Images": "data.idx",
+    "points": "data.bundled",
+    "prepare": "model.problem",
     "explain": "show.step_sheet",
     "explain_solve": "show.equation_sheets",
     "explain_least_squares": "show.equation_sheets",

@@ -4,5 +4,6 @@ project = html_title = "purenn"
 extensions = ["myst_parser"]
 html_theme = "furo"
 html_static_path = ["static"]
-html_css_files = ["book.css"]
+html_css_files = ["book.css", "playground.css"]
+html_js_files = [("examples.js", {"type": "module"})]
 html_copy_source = html_show_copyright = html_use_index = False

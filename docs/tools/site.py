@@ -1,21 +1,33 @@
 """Build the site into build/site: python -m docs.tools.site
 
-Sphinx runs in an environment of its own, with warnings as errors.
+With --serve, then serve it to this computer alone. Sphinx runs in an environment
+of its own, with warnings as errors, and npm fetches Pyodide for the playground.
 """
 
 from __future__ import annotations
 
+import contextlib
 import re
 import shutil
 import subprocess
 import sys
+from functools import partial
 from html.parser import HTMLParser
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from docs.tools.bundle import bundle
 from tests.run import ROOT, environment
 
 SOURCE, SITE = ROOT / "build/source", ROOT / "build/site"
+PYODIDE = [
+    "pyodide.mjs",
+    "pyodide.asm.mjs",
+    "pyodide.asm.wasm",
+    "python_stdlib.zip",
+    "pyodide-lock.json",
+]
 
 
 def toctree(caption: str, pages: list[str]) -> str:
@@ -45,12 +57,70 @@ def gather() -> None:
         (SOURCE / name).write_text(annotate.page(path), "utf-8")
         idea = path.read_text("utf-8").split("\n")[0].strip('"')
         links.append(f"1. [{path.parent.name}/{path.name}]({name}): {idea}\n")
+    with (SOURCE / "playground.md").open("r+", encoding="utf-8") as file:
+        heading, _, text = file.read().partition("\n")
+        html = (ROOT / "docs/site/playground.html").read_text("utf-8")
+        file.seek(0)
+        file.write(f"{heading}\n\n```{{raw}} html\n{html}```\n{text}")
     annotated = "## The annotated source\n\n" + "".join(links) + "\n## Using it"
     index = (SOURCE / "index.md").read_text("utf-8").replace("## Using it", annotated)
     # The sidebar repeats the front page's lists, which stay plain Markdown.
     for part in index.split("\n## ")[1:]:
         index += toctree(part.split("\n")[0], re.findall(r"\]\((.*?)\.md\)", part))
     (SOURCE / "index.md").write_text(index, "utf-8")
+
+
+def add_engine() -> None:
+    """Put Python and purenn beside the pages, so that they need no other server."""
+    bundle(SITE / "purenn.zip")
+    shutil.copytree(
+        ROOT / "docs/site/python",
+        SITE / "_static",
+        dirs_exist_ok=True,
+        ignore=shutil.ignore_patterns("__pycache__"),
+    )
+    modules = node_modules()
+    (SITE / "_static/pyodide").mkdir()
+    for name in PYODIDE:
+        shutil.copy(modules / "pyodide" / name, SITE / "_static/pyodide")
+
+
+def node_modules() -> Path:
+    """The folder of npm packages, installed if it is missing or out of date."""
+    folder = ROOT / "docs/site"
+    installed = folder / "node_modules/.package-lock.json"
+    locked = (folder / "package-lock.json").stat().st_mtime
+    if not installed.exists() or installed.stat().st_mtime < locked:
+        npm = shutil.which("npm") or sys.exit("The playground needs npm, from Node.js.")
+        subprocess.run([npm, "ci", "--silent"], cwd=folder, check=True)
+    return installed.parent
+
+
+class Files(SimpleHTTPRequestHandler):
+    # Browsers insist on these types, and not every system knows them.
+    extensions_map = {
+        ".js": "text/javascript",
+        ".mjs": "text/javascript",
+        ".wasm": "application/wasm",
+    }
+
+    def log_message(self, *_: object) -> None:
+        """Say nothing about each request."""
+
+
+def server(port: int) -> ThreadingHTTPServer:
+    return ThreadingHTTPServer(("127.0.0.1", port), partial(Files, directory=SITE))
+
+
+def serve() -> None:
+    try:
+        running = server(8000)
+    except OSError:  # That port is taken, and any other will do.
+        running = server(0)
+    address = f"http://127.0.0.1:{running.server_port}/playground.html"
+    print(f"Open {address}, and press Ctrl-C here to stop.", flush=True)
+    with running, contextlib.suppress(KeyboardInterrupt):
+        running.serve_forever()
 
 
 class Page(HTMLParser):
@@ -85,6 +155,7 @@ def build() -> None:
     gather()
     sphinx = [sys.executable, "-m", "sphinx", "-q", "-W", "-c", ROOT / "docs/site"]
     subprocess.run([*sphinx, "-d", SOURCE / ".doctrees", SOURCE, SITE], check=True)
+    add_engine()
     if broken := broken_links():
         sys.exit("\n".join(["Broken links:", *broken]))
     print(f"Built {SITE.relative_to(ROOT)}.")
@@ -93,7 +164,10 @@ def build() -> None:
 if __name__ == "__main__":
     python = environment("docs")
     if Path(sys.prefix) != python.parents[1]:
-        sys.exit(
-            subprocess.call([python, "-m", __spec__.name, *sys.argv[1:]], cwd=ROOT)
-        )
-    build()
+        with contextlib.suppress(KeyboardInterrupt):
+            command = [python, "-m", __spec__.name, *sys.argv[1:]]
+            sys.exit(subprocess.call(command, cwd=ROOT))
+    else:
+        build()
+        if "--serve" in sys.argv:
+            serve()

@@ -12,6 +12,8 @@ from __future__ import annotations
 import math
 from random import Random
 
+from purenn.errors import look_up
+
 
 # Each shape gives the point of class 0 or 1 that lies a share s along its curve.
 def _xor(label: int, s: float) -> tuple[float, float]:
@@ -47,12 +49,12 @@ NAMES = ("iris", "penguins", "digits", *SHAPES)
 def points(
     name: str, count: int = 500, noise: float | None = None, seed: int = 0
 ) -> list[tuple[float, float, int]]:
-    """Rows of x, y and class for one of the shapes.
+    """Rows of x, y and class for "xor", "circles", "moons" or "spirals".
 
     >>> points("xor", count=4, noise=0)
     [(1.0, 1.0, 0), (1.0, 0.0, 1), (0.0, 0.0, 0), (0.0, 1.0, 1)]
     """
-    curve, usual_noise = SHAPES[name]
+    curve, usual_noise = look_up("shape", name, SHAPES)
     spread, random = usual_noise if noise is None else noise, Random(seed)
     rows = []
     for i in range(count):

@@ -27,8 +27,8 @@ def linear_model(
     """The best linear model that the training rows give, as a one-layer network.
 
     >>> from purenn import Table
-    >>> from purenn.model.problem import from_table
-    >>> problem = from_table(Table(["x", "y"], [[1, 7.5], [2, 5.5], [3, 3.5]]))
+    >>> from purenn.model.problem import prepare
+    >>> problem = prepare(Table(["x", "y"], [[1, 7.5], [2, 5.5], [3, 3.5]]))
     >>> linear_model(problem, 100, 0, print).weights()["W1"]  # On standardized data.
     Matrix([[-1.0]])
     """
@@ -36,7 +36,7 @@ def linear_model(
     inputs, outputs = schema.sizes
     whole = problem.tested_on == "training"  # Then the closest fit is the best one.
     if schema.task == "regression" and inputs <= MOST_INPUTS_TO_SOLVE:
-        x, y = x.take_rows(range(len(x))), schema.targets(problem.y).T[0]
+        x, y = x.take_rows(range(len(x))), problem.t.T[0]
         few_rows = len(x) < 20 * inputs and len(x) > 3 and not whole
         line = least_squares(x, y, ridge=_best_ridge(x, y) if few_rows else 0)
         weights = {"W1": Matrix([line.weights]).T, "B1": [line.bias]}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Sequence
 from functools import partial
@@ -17,9 +18,7 @@ from purenn.model import recipe
 from purenn.model.baseline import linear_model
 from purenn.model.images import from_images
 from purenn.model.options import Options
-from purenn.model.outcome import Outcome, examine
-from purenn.model.problem import Problem, from_table
-from purenn.model.summary import summarize
+from purenn.model.problem import Problem, prepare
 from purenn.model.trained import Model
 from purenn.model.watching import Watch
 
@@ -74,23 +73,15 @@ def fit(
     problem = _problem(data, target, ignore, category, task, test, settings.seed)
 
     plan, history = recipe.for_network(problem, settings), History()
-    models = {"network": plan.network}
-    watch = Watch(problem, plan.network, partial(progress, "network"))
-    try:
+    watch, linear = Watch(problem, plan.network, partial(progress, "network")), None
+    # After Ctrl-C, what was learned so far is still scored and handed over.
+    with contextlib.suppress(KeyboardInterrupt):
         recipe.run(plan, problem, history, watch)
-        progress_of_line = partial(progress, "linear model")
-        models["linear"] = linear_model(
-            problem, plan.epochs, plan.seed, progress_of_line
+        linear = linear_model(
+            problem, plan.epochs, plan.seed, partial(progress, "linear model")
         )
-    except KeyboardInterrupt:
-        pass  # What was learned so far is scored and handed over below.
 
-    history.validation_loss = watch.losses[: len(history.loss)]
-    findings = watch.findings(history, ran_out=len(history.loss) == plan.epochs)
-    outcome = Outcome(problem, history, examine(problem, models), findings)
-    scores, summary = outcome.as_json(), summarize(outcome, plan.network)
-    linear = models.get("linear")
-    model = Model(problem.schema, plan.network, linear, scores, summary, outcome)
+    model = watch.model(history, linear, ran_out=len(history.loss) == plan.epochs)
     paths = [each.source if isinstance(each, Table) else each for each in (data, test)]
     model.sources = [
         os.path.abspath(p) for p in paths if isinstance(p, (str, os.PathLike))
@@ -141,4 +132,4 @@ def _problem(
         data, target = as_table(data, labels=target), None
         test = as_table(*test) if isinstance(test, tuple) and len(test) == 2 else test
     test = None if test is None else table_from(test)
-    return from_table(table_from(data), target, ignore, category, task, test, seed)
+    return prepare(table_from(data), target, ignore, category, task, test, seed)

@@ -21,9 +21,9 @@ def find_leaks(problem: Problem) -> Iterator[Finding]:
     """A finding for each such column. With only one column, it is simply the rule.
 
     >>> from purenn import Table
-    >>> from purenn.model.problem import from_table
+    >>> from purenn.model.problem import prepare
     >>> rows = [[i % 7, 1.6 * i, i] for i in range(40)]
-    >>> print(*find_leaks(from_table(Table(["day", "km", "miles"], rows))))
+    >>> print(*find_leaks(prepare(Table(["day", "km", "miles"], rows))))
     leak: The column "km" alone tells "miles" in 32 rows (correlation 1.000). If ...
     """
     schema, rows = problem.schema, range(0, len(problem.y), len(problem.y) // 1000 + 1)

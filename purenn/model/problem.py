@@ -4,7 +4,7 @@ A score on the rows that a model has learned from says little, so a fifth of the
 rows is held out. They are set aside first, before even a mean is taken.
 
 >>> from purenn import read_table
->>> problem = from_table(read_table("iris"))
+>>> problem = prepare(read_table("iris"))
 >>> problem.schema.task, len(problem.x), len(problem.test_x)
 ('classification', 120, 30)
 """
@@ -23,6 +23,7 @@ from purenn.data.features import MAX_LABELS, Feature
 from purenn.data.table import Table
 from purenn.errors import DataError, count, look_up, quoted
 from purenn.learn.training import Samples
+from purenn.linalg import Matrix
 from purenn.model.schema import Schema
 
 FEWEST_TO_SPLIT = 20  # A smaller table is learned whole.
@@ -33,7 +34,7 @@ class Problem(NamedTuple):
 
     `tested_on` is "held-out" rows, a "test" file, or the "training" rows.
 
-    >>> from_table(Table(None, [[0, 0], [1, 1]])).tested_on
+    >>> prepare(Table(None, [[0, 0], [1, 1]])).tested_on
     'training'
     """
 
@@ -46,8 +47,13 @@ class Problem(NamedTuple):
     rows: int
     notes: list[str]
 
+    @property
+    def t(self) -> Matrix:
+        """The training rows' targets, as the network should put them out."""
+        return self.schema.targets(self.y)
 
-def from_table(
+
+def prepare(
     table: Table,
     target: str | None = None,
     ignore: Sequence[str] = (),
@@ -58,8 +64,11 @@ def from_table(
 ) -> Problem:
     """Choose the task, split the rows and turn the columns into inputs.
 
+    This is the first half of `fit`, for those who want to do the training themselves.
+    The result's `x` and `t` are ready for `train`, and `test_x` is held out.
+
     >>> table = Table(["x", "y"], [[1, 2.5], [2, 4.5], [3, "?"]])
-    >>> from_table(table).notes
+    >>> prepare(table).notes
     ['Left out 1 row with no "y".']
     """
     target = table.columns[-1] if target is None else table.name(target)

@@ -41,8 +41,8 @@ class Plan(NamedTuple):
     """The settings of one run.
 
     >>> from purenn import read_table
-    >>> from purenn.model.problem import from_table
-    >>> plan = for_network(from_table(read_table("iris")), Options())
+    >>> from purenn.model.problem import prepare
+    >>> plan = for_network(prepare(read_table("iris")), Options())
     >>> plan.network, plan.optimizer, plan.patience
     (Network([Dense(4 -> 32), ReLU(), Dense(32 -> 3), Softmax()]), Adam(0.03), 50)
     """
@@ -103,13 +103,13 @@ def run(plan: Plan, problem: Problem, history: History, progress: Progress) -> N
     """Train the plan's network, and fill the history.
 
     >>> from purenn import Table
-    >>> from purenn.model.problem import from_table
-    >>> problem, history = from_table(Table(None, [[0, 1], [1, 0]])), History()
+    >>> from purenn.model.problem import prepare
+    >>> problem, history = prepare(Table(None, [[0, 1], [1, 0]])), History()
     >>> run(for_network(problem, Options(epochs=5)), problem, history, lambda *_: None)
     >>> len(history.loss)
     5
     """
-    x, t, loss = problem.x, problem.schema.targets(problem.y), problem.schema.loss
+    x, t, loss = problem.x, problem.t, problem.schema.loss
     optimizer, seen = plan.optimizer, 0
     # For classes: the loss of a guess, next to which small gains change no answer.
     shares = [

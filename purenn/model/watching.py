@@ -6,13 +6,18 @@ diagnosed: were it to stop the training, those rows would be no fair test.
 
 from __future__ import annotations
 
+import copy
+
 from purenn.data.cells import label_key
 from purenn.learn.diagnosis import diagnose
 from purenn.learn.findings import Finding
 from purenn.learn.history import History
 from purenn.model.leaks import find_leaks
+from purenn.model.outcome import Outcome, examine
 from purenn.model.problem import Problem
 from purenn.model.recipe import Progress
+from purenn.model.summary import summarize
+from purenn.model.trained import Model
 from purenn.nn.network import Network
 
 MOST_ROWS = 200  # Enough for a curve, at a small cost for each epoch.
@@ -43,12 +48,28 @@ class Watch:
             self.losses.append(self._net.loss(*self._test, self._problem.schema.loss))
         self._progress(done, epochs)
 
-    def findings(self, history: History, ran_out: bool) -> list[Finding]:
+    def _findings(self, history: History, ran_out: bool) -> list[Finding]:
         """The diagnosis. Only a run that `ran_out` of epochs can have been too slow."""
         problem, schema = self._problem, self._problem.schema
-        targets = schema.targets(problem.y)
-        found = diagnose(self._net, problem.x, targets, schema.loss, history)
+        found = diagnose(self._net, problem.x, problem.t, schema.loss, history)
         return [
             *find_leaks(problem),
             *(f for f in found if ran_out or f.code != "slow"),
         ]
+
+    def model(self, history: History, linear: Network | None, ran_out: bool) -> Model:
+        """The network as it stands, with its scores, its verdict and its findings."""
+        problem, seen = self._problem, copy.copy(history)
+        seen.validation_loss = self.losses[: len(history.loss)]
+        nets = (
+            {"linear": linear, "network": self._net}
+            if linear
+            else {"network": self._net}
+        )
+        outcome = Outcome(
+            problem, seen, examine(problem, nets), self._findings(seen, ran_out)
+        )
+        summary = summarize(outcome, self._net)
+        return Model(
+            problem.schema, self._net, linear, outcome.as_json(), summary, outcome
+        )

@@ -7,7 +7,7 @@ import pytest
 
 from purenn import DataError, PurennError, Table, fit, least_squares, r2, read_table
 from purenn.learn.optimizers import OPTIMIZERS
-from purenn.model.problem import from_table, split
+from purenn.model.problem import prepare, split
 from purenn.model.verdict import compare
 
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -16,7 +16,7 @@ XOR = [[0, 0], [0, 1], [1, 0], [1, 1]]
 def kinds(rows, **options):
     return {
         f.name: f.kind
-        for f in from_table(Table(rows[0], rows[1:]), **options).schema.features
+        for f in prepare(Table(rows[0], rows[1:]), **options).schema.features
     }
 
 
@@ -100,7 +100,7 @@ def test_ignore_and_category_overrule_the_guess():
 )
 def test_the_task_follows_the_target(y, asked, task):
     table = Table(None, list(enumerate(y)))
-    assert from_table(table, task=asked).schema.task == task
+    assert prepare(table, task=asked).schema.task == task
 
 
 @pytest.mark.parametrize("rows", [12, 200])

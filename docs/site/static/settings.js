@@ -1,0 +1,57 @@
+// The playground's settings: from its form, and to and from the page's address.
+export const form = document.querySelector("#playground form");
+export const MOST_POINTS = 300;
+const IN_ADDRESS = ["data", "noise", "hidden", "activation", "optimizer", "rate", "batch", "seed"];
+const LAYERS = /^\s*[1-9]\d?(\s*[, ]\s*[1-9]\d?){0,3}\s*$/;
+
+/** What the form does not hold. A file never goes into the address. */
+export const extras = { points: [], file: "", uploads: 0, resets: 0 };
+
+/** The settings for Python. Throws if a control holds something that cannot be used. */
+export function read() {
+  const values = Object.fromEntries(new FormData(form));
+  const hidden = values.hidden.match(/\d+/g)?.map(Number);
+  if (!LAYERS.test(values.hidden) || Math.max(...hidden) > 16) {
+    throw new Error("Hidden units: give 1 to 4 layers of 1 to 16 units, such as 4 or 8,4.");
+  }
+  for (const name of ["rate", "batch", "seed"]) {
+    const input = form.elements[name];
+    if (!input.validity.valid)
+      throw new Error(`${input.labels[0].firstChild.data.trim()}: ${input.validationMessage}`);
+  }
+  if (values.data === "file" && !extras.file)
+    throw new Error("Choose a CSV file, or drop one on this page.");
+  const number = Object.fromEntries(
+    ["noise", "rate", "batch", "seed"].map((name) => [name, Number(values[name])]),
+  );
+  return { ...values, ...number, ...extras, hidden };
+}
+
+export function toAddress() {
+  const address = new URLSearchParams(IN_ADDRESS.map((name) => [name, form.elements[name].value]));
+  if (form.elements.data.value === "drawn") address.set("points", extras.points.flat().join("_"));
+  history.replaceState(null, "", `#${address}`);
+}
+
+/** Fill the form from the address, and return the names of the settings it had wrong. */
+export function fromAddress() {
+  const address = new URLSearchParams(location.hash.slice(1));
+  const wrong = [];
+  for (const name of IN_ADDRESS.filter((each) => address.has(each))) {
+    const control = form.elements[name];
+    const usual = control.value;
+    control.value = address.get(name);
+    if (control.value !== address.get(name)) {
+      control.value = usual;
+      wrong.push(name);
+    }
+  }
+  const numbers = address.get("points") ? address.get("points").split("_").map(Number) : [];
+  const points = Array.from({ length: Math.ceil(numbers.length / 3) }, (_, i) =>
+    numbers.slice(3 * i, 3 * i + 3),
+  );
+  const isSound = ([x, y, group]) => Math.abs(x) <= 1 && Math.abs(y) <= 1 && [0, 1].includes(group);
+  if (points.every(isSound) && points.length <= MOST_POINTS) extras.points = points;
+  else wrong.push("points");
+  return wrong;
+}
