@@ -26,7 +26,15 @@ from purenn.errors import (
     SingularMatrixError,
 )
 from purenn.learn.history import History
-from purenn.learn.optimizers import SGD, AdaGrad, Adam, Momentum, Optimizer, RMSProp
+from purenn.learn.optimizers import (
+    SGD,
+    AdaGrad,
+    Adam,
+    Memory,
+    Momentum,
+    Optimizer,
+    RMSProp,
+)
 from purenn.learn.scores import accuracy, confusion_matrix, r2, root_mean_squared_error
 from purenn.learn.training import batches, train
 from purenn.linalg import Line, Matrix, Vector, least_squares, solve
@@ -73,7 +81,7 @@ __all__ = [
     "Activation", "Identity", "ReLU", "LeakyReLU", "Sigmoid", "Softmax", "Tanh",
     "relu", "sigmoid", "softmax", "tanh",
     "train", "batches", "History",
-    "Optimizer", "SGD", "Momentum", "AdaGrad", "RMSProp", "Adam",
+    "Optimizer", "Memory", "SGD", "Momentum", "AdaGrad", "RMSProp", "Adam",
     "check_gradients", "diagnose",
     "accuracy", "confusion_matrix", "r2", "root_mean_squared_error",
     "read_table", "Table", "read_idx", "Images", "points",

@@ -149,3 +149,15 @@ def require_range(name: str, value: Any, below: float = math.inf) -> float:
         raise PurennError(f"{name} must be a number{span}, not {value!r}.")
     number: float = value if hasattr(value, "denominator") else float(value)
     return number
+
+
+def require_seed(value: Any) -> int:
+    """Return a seed. None would make a run that cannot be repeated.
+
+    >>> require_seed(None)
+    Traceback (most recent call last):
+    purenn.errors.PurennError: the seed must be a whole number, not None.
+    """
+    if not hasattr(value, "__index__"):
+        raise PurennError(f"the seed must be a whole number, not {value!r}.")
+    return int(value)

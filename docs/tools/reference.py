@@ -61,7 +61,8 @@ def members(thing: object) -> Iterator[str]:
         owners = [c for c in thing.__mro__ if c is thing or c.__name__ == "Array"]
         for name, member in (item for owner in owners for item in vars(owner).items()):
             function = getattr(member, "fget", getattr(member, "__func__", member))
-            if name[0] != "_" and inspect.isfunction(function) and function.__doc__:
+            is_inner = name.startswith(("_", "check_")) or name in ("put", "unchecked")
+            if not is_inner and inspect.isfunction(function) and function.__doc__:
                 summary = markdown(function.__doc__).split("\n")[0]
                 yield f"- `.{signature(name, member)}`: {summary}"
 

@@ -56,7 +56,8 @@ def parser() -> argparse.ArgumentParser:
         help="your own weights: a JSON object of W1, B1, ...")
     add("--input", type=numbers, metavar="X", help="your own input, such as 1.0,0.5")
     add("--target", type=numbers, metavar="T", help="your own target, such as 0,1")
-    add("--learning-rate", type=float, default=0.5, metavar="R", help="default: 0.5")
+    add("--learning-rate", type=float, metavar="R",
+        help="default: 0.1, or 0.5 with your own weights")
     add("--activation", default="sigmoid", metavar="NAME",
         help="of the hidden layers (default: sigmoid)")
     add("--loss", default="mse", metavar="NAME",

@@ -52,7 +52,9 @@ def explain(args: Namespace) -> None:
         (x if args.input is None else args.input),
         (t if args.target is None else args.target),
     )
-    sheet = explain(net, x, t, args.loss, args.learning_rate, args.blank)
+    usual = 0.5 if args.weights else 0.1
+    rate = usual if args.learning_rate is None else args.learning_rate
+    sheet = explain(net, x, t, args.loss, rate, args.blank)
     print(getattr(sheet, args.format)())
 
 

@@ -18,11 +18,12 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
+from heapq import nlargest, nsmallest
 from itertools import chain
 from typing import Any, NamedTuple
 
 from purenn.data.cells import Cell, label_key
-from purenn.data.columns import Style, for_each, kind_of, read_column
+from purenn.data.columns import FEW, Style, for_each, kind_of, read_column
 from purenn.data.identifiers import is_identifier
 from purenn.data.table import MAX_CELLS, Table
 from purenn.errors import DataError, quoted
@@ -144,6 +145,20 @@ def category(
     first = {**dict(zip(reversed(keys), reversed(table[name]))), "": ""}
     seen = sorted({keys[i] for i in training}, key=_natural_order)
     return Feature(name, "category", labels=tuple(first[key] for key in seen))
+
+
+def stray(values: list[Any]) -> int | None:
+    """The place of a lone value, ten times further out than the others spread.
+
+    >>> stray([*range(20), 9999]), stray([*range(20), 50])
+    (20, None)
+    """
+    known = [value for value in values if value is not None]
+    if len(set(known[:1000])) <= FEW:
+        return None
+    (lowest, low), (highest, high) = nsmallest(2, known), nlargest(2, known)
+    gap, value = max((low - lowest, lowest), (highest - high, highest))
+    return values.index(value) if gap > 10 * (high - low) else None
 
 
 def keys_of(column: Sequence[Cell]) -> list[str]:

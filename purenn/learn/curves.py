@@ -43,7 +43,8 @@ def _unstable(loss: list[float], guess: float, near: bool) -> Iterator[Finding]:
     worst = max(range(len(loss)), key=lambda i: loss[i] - lowest[i])
     late = loss[(len(loss) - 1) // 2 :]
     rises = sum(b - a for a, b in zip(late, late[1:]) if b > a) / len(late)
-    if loss[worst] - lowest[worst] > 0.25 * guess or rises > 0.015 * guess:
+    has_grown = loss[-1] > 1.05 * loss[0] and late == sorted(late)
+    if has_grown or loss[worst] - lowest[worst] > 0.25 * guess or rises > 0.015 * guess:
         yield Finding(
             "unstable",
             f"The loss was down to {lowest[worst]:.3g}, but rose to {loss[worst]:.3g} "
@@ -68,8 +69,8 @@ def _slow(loss: list[float], guess: float) -> Iterator[Finding]:
     if is_clear and drop > wobble / 2:
         yield Finding(
             "slow",
-            f"The loss was still falling at the end: from {late[0]:.4g} to "
-            f"{late[-1]:.4g} since epoch {len(loss) - quarter}.",
+            f"The loss was still falling at the end: by {drop:.2g} since epoch "
+            f"{len(loss) - quarter}, to {late[-1]:.3g}.",
         )
 
 

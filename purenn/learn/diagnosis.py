@@ -17,6 +17,7 @@ import math
 from collections.abc import Iterator
 from random import Random
 
+from purenn.errors import PurennError
 from purenn.learn.curves import POOR, read_curves
 from purenn.learn.findings import Finding
 from purenn.learn.history import History
@@ -24,7 +25,8 @@ from purenn.learn.training import Samples, as_samples
 from purenn.linalg import ArrayLike, Matrix, Vector
 from purenn.nn.activations import Identity, ReLU, Sigmoid, Softmax, Tanh
 from purenn.nn.backpropagation import backward, before_loss, forward
-from purenn.nn.layers import Dense
+from purenn.nn.dropout import Dropout
+from purenn.nn.layers import Dense, Layer
 from purenn.nn.losses import Loss
 from purenn.nn.network import Network
 
@@ -51,13 +53,21 @@ def diagnose(
 
     layers, values = before_loss(net.layers, loss), forward(net.layers, x)
     guess = _loss_of_guessing(t, loss)
+    # The loss as a share of the guess's: 0 is perfect, and 1 has learned nothing.
     share = loss.value(values[len(layers)], t) / guess if guess > 1e-12 else 0
     d_outputs = backward(layers, values, loss.gradient(values[len(layers)], t))
     dense = [i for i, layer in enumerate(layers) if isinstance(layer, Dense)]
 
-    findings = [*_unscaled(x, share), *_linear(net, dense, values, share)]
+    findings = [
+        *_unscaled(x, share),
+        *_targets(net.layers[-1], t, share),
+        *_linear(net, dense, values, share),
+    ]
     for i, layer in enumerate(layers):
-        k, is_hidden = net.output_names[i][1:] or len(dense), i < max(dense, default=0)
+        k, is_hidden = (
+            net.output_names[i][1:].rstrip("'") or len(dense),
+            i < max(dense, default=0),
+        )
         if isinstance(layer, Dense) and is_hidden:
             findings += _symmetric(layer, k)
         elif isinstance(layer, ReLU):
@@ -66,11 +76,15 @@ def diagnose(
             findings += _saturated(layer, values[i], k, share, is_hidden)
     if len(dense) > 2 and share > 2 * POOR:
         findings += _vanishing(d_outputs[dense[0]], d_outputs[dense[-1]])
+    if history is not None and not isinstance(history, History):
+        raise PurennError(f"history must be what train returned, not {history!r:.40}.")
     # Small weights on scaled inputs give even odds, which are about a guess.
     is_scaled = all(finding.code != "unscaled-inputs" for finding in findings)
-    findings += read_curves(
-        history or History(), guess, is_scaled and guess > 0.4 and bool(loss.includes)
-    )
+    starts_near_guess = is_scaled and guess > 0.4 and bool(loss.includes)
+    # Dropout keeps the training loss high and jumpy, however well it is going.
+    is_noise = share < 0.6 and any(isinstance(layer, Dropout) for layer in layers)
+    for finding in read_curves(history or History(), guess, starts_near_guess):
+        findings += [finding] if finding.code == "overfit" or not is_noise else []
     findings += _constant(values[-1], t)
     first_of_each = {finding.code: finding for finding in reversed(findings)}
     return [finding for finding in findings if first_of_each[finding.code] is finding]
@@ -90,12 +104,26 @@ def _unscaled(x: Matrix, share: float) -> Iterator[Finding]:
     """Starting weights and learning rates are made for inputs of about size 1."""
     sizes = [_size(column) for column in x.T]
     j = sizes.index(max(sizes))
-    if sizes[j] > 50 or (share > POOR and not 0.02 < sizes[j] < 15):
+    if (sizes[j] > 50 and share > 0.001) or (share > POOR and not 0.02 < sizes[j] < 15):
         yield Finding(
             "unscaled-inputs",
             f"The largest input, number {j + 1}, has a typical size of {sizes[j]:.3g}, "
             "where about 1 is best.",
         )
+
+
+def _targets(output: Layer, t: Matrix, share: float) -> Iterator[Finding]:
+    """Can the last layer reach the targets at all, and in a fair number of steps?"""
+    low, high = min(t.entries), max(t.entries)
+    ends = {Sigmoid: (0, 1), Softmax: (0, 1), Tanh: (-1, 1), ReLU: (0, math.inf)}
+    least, most = ends.get(type(output), (-math.inf, math.inf))
+    span = f"The targets run from {low:.3g} to {high:.3g}"
+    if share > POOR and not least <= low <= high <= most:
+        evidence = f"{span}, but {output!r} only from {least} to {most}."
+        yield Finding("saturated", evidence, "Use an identity output.")
+    elif share > POOR and max(-low, high) > 100:
+        advice = "Scale them to mean 0 and standard deviation 1, as you would inputs."
+        yield Finding("unscaled-inputs", f"{span}, where about 1 is best.", advice)
 
 
 def _linear(

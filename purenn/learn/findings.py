@@ -28,6 +28,7 @@ class Finding(NamedTuple):
 
     code: str
     evidence: str
+    instead: str = ""  # Advice for a special case.
 
     @property
     def advice(self) -> str:
@@ -36,7 +37,7 @@ class Finding(NamedTuple):
         >>> Finding("symmetric", "").advice
         'Start from random weights, so that the units differ.'
         """
-        return ADVICE[self.code]
+        return self.instead or ADVICE[self.code]
 
     def __str__(self) -> str:
         return f"{self.code}: {self.evidence} {self.advice}"

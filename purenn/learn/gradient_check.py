@@ -15,6 +15,7 @@ The gradients agree with central differences, in all 13 entries.
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import math
 from collections.abc import Mapping, Sequence
@@ -25,8 +26,8 @@ from typing import Any, NamedTuple
 from purenn.errors import PurennError, ShapeError
 from purenn.learn.slopes import Ruler
 from purenn.linalg import Array, ArrayLike, Matrix, as_array
-from purenn.nn.backpropagation import before_loss, forward
-from purenn.nn.layers import Layer
+from purenn.nn.backpropagation import backward, before_loss, forward
+from purenn.nn.layers import Dense, Layer
 from purenn.nn.losses import Loss
 from purenn.nn.network import Network
 
@@ -74,7 +75,11 @@ def check_gradients(
       The fault is in the backward rule of Activation(), net.layers[1].
     """
     x, t, loss = net.check_problem(x, t, loss)
-    random = Random(seed)
+    random, names = Random(seed), list(net.weights())
+    if gradients is not None and not (gradients and gradients.keys() <= set(names)):
+        raise PurennError(
+            f"gradients must name some of {names}, not {list(gradients)}."
+        )
     if gradients is None and len(x) > 32:  # Any rows will show a wrong rule.
         rows = random.sample(range(len(x)), 32)
         x, t = x.take_rows(rows), t.take_rows(rows)
@@ -138,15 +143,14 @@ def _compare(
     try:
         claims = net.gradients(x, t, loss) if gradients is None else gradients
     except ShapeError as error:
-        return GradientCheck(False, f"Backpropagation fails: {error}{blame(0)}")
+        where = "" if "must return" in str(error) else blame(0)  # That names itself.
+        return GradientCheck(False, f"Backpropagation fails: {error}{where}")
     claims = {name: as_array(claim, name) for name, claim in claims.items()}
     places = [
         (i, held_in)
         for i, layer in enumerate(layers)
         for held_in in layer.learns.values()
     ]
-    for name in sorted(claims.keys() - weights.keys()):
-        raise PurennError(f"there is no {name} among {list(weights)}.")
 
     # From the last layer back, since one fault spoils all the gradients before it.
     numbered = list(zip(weights, places))
@@ -156,6 +160,17 @@ def _compare(
             k = net.output_names[i][1:]
             message = f"The gradient of {name}{fault[0]}, in layer {k}, {fault[1]}"
             return GradientCheck(False, message + blame(i))
+
+    # No weight depends on the backward rules of the first layers. Check them too.
+    if gradients is None and type(layers[0]) is not Dense:
+        with contextlib.suppress(PurennError):  # They need not have been written.
+            d = backward(layers, values, loss.gradient(values[-1], t))[0]
+            claim = layers[0].backward(values[0], d)
+            if fault := ruler.fault(
+                partial(_outputs, layers), values[0], as_array(claim)
+            ):
+                message = f"The gradient of X{fault[0]}, the input, {fault[1]}"
+                return GradientCheck(False, message + blame(-1))
 
     entries = [entry for claim in claims.values() for entry in claim.entries]
     if max(map(abs, entries), default=0) < 1e-9:

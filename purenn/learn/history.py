@@ -38,10 +38,10 @@ class History:
         self._lowest = self._to_beat = math.inf
 
     def record(self, loss: float, validation_loss: float | None = None) -> None:
-        """Add an epoch. It is headway if it gains enough on the last headway.
+        """Add an epoch. It counts as progress if it beats the last such epoch by 1%.
 
-        Enough is 1% of that loss, plus a `negligible` amount, which is 0.1% of the
-        first loss unless given. A tiny loss can go on halving for ever, to no use.
+        It must also gain a `negligible` amount on top, which is 0.1% of the first
+        loss unless given: a tiny loss can go on halving for ever, to no use.
 
         >>> history = History()
         >>> for loss in [1.0, 0.5, 0.499, 0.498]:

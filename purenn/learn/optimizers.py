@@ -1,7 +1,7 @@
 """Optimizers: from a weight and its gradient to a better weight.
 
 The gradient g says how the loss grows with the weight w, so a small step the
-other way lowers the loss. Optimizers differ only in how long a step they take.
+other way lowers the loss. Optimizers differ in how they choose that step.
 Each is a formula on single numbers, and `step` applies it to every weight.
 The default settings are PyTorch's, but for a momentum of 0.9.
 
@@ -29,6 +29,7 @@ class Memory:
     0
     """
 
+    steps: int = 0
     velocity: float = 0
     mean: float = 0
     square: float = 0
@@ -50,7 +51,25 @@ class Optimizer:
     def __init__(self, learning_rate: float = 0.001, weight_decay: float = 0) -> None:
         self.learning_rate = require_range("the learning rate", learning_rate)
         self.weight_decay = require_range("the weight decay", weight_decay)
+        self._net: Network | None = None
         self.reset()
+
+    def start_on(self, net: Network) -> None:
+        """Forget all earlier steps, unless they were steps of this very network.
+
+        >>> optimizer, net = Adam(), Network.random([1, 1])
+        >>> optimizer.step(net, {"B1": [1.0]})
+        >>> optimizer.start_on(Network.random([1, 1]))
+        >>> optimizer.steps
+        0
+        """
+        if not hasattr(self, "_net"):
+            raise PurennError(
+                f"{type(self).__name__}.__init__ must call super().__init__."
+            )
+        if net is not self._net:
+            self.reset()
+            self._net = net
 
     def reset(self) -> None:
         """Forget all earlier steps.
@@ -75,22 +94,20 @@ class Optimizer:
         >>> net.weights()
         {'W1': Matrix([[0.95]]), 'B1': Vector([1.0])}
         """
+        self.start_on(net)
         self.steps += 1
         update, weights = self.update, net.weights()
         for name, gradient in net.check_weights(gradients, "the gradient of").items():
             old = weights[name]
             if self.weight_decay:
                 gradient += self.weight_decay * old
-            triples = zip(old.entries, gradient.entries, self._recall(name, old))
+            if name not in self._memories:
+                self._memories[name] = [Memory() for _ in old.entries]
+            triples = zip(old.entries, gradient.entries, self._memories[name])
             new = [update(w, g, memory) for w, g, memory in triples]
+            if new[0] is None:
+                raise PurennError(f"update of {self!r} must return the new weight.")
             net.put(name, old.unchecked(new, old.shape))
-
-    def _recall(self, name: str, array: Any) -> list[Memory]:
-        if name not in self._memories:
-            self._memories[name] = [Memory() for _ in array.entries]
-        if len(self._memories[name]) != len(array.entries):
-            raise PurennError(f"{self!r} has trained another network. Make a new one.")
-        return self._memories[name]
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.learning_rate})"
@@ -199,20 +216,15 @@ class Adam(Optimizer):
         super().__init__(learning_rate, weight_decay)
         self.beta1 = require_range("beta1", beta1, below=1)
         self.beta2 = require_range("beta2", beta2, below=1)
-        self._filled1, self._filled2 = 1.0 - beta1, 1.0 - beta2
         self.epsilon = _positive(epsilon)
 
     def update(self, w: float, g: float, memory: Memory) -> float:
-        mean = memory.mean = self.beta1 * memory.mean + (1.0 - self.beta1) * g
-        square = memory.square = self.beta2 * memory.square + (1.0 - self.beta2) * g * g
-        size = sqrt(square / self._filled2) + self.epsilon
-        return w - self.learning_rate * (mean / self._filled1) / size
-
-    def step(self, net: Network, gradients: Mapping[str, Any]) -> None:
-        # How far the two means have filled up is the same for every weight.
-        self._filled1 = 1.0 - self.beta1 ** (self.steps + 1)
-        self._filled2 = 1.0 - self.beta2 ** (self.steps + 1)
-        super().step(net, gradients)
+        memory.steps += 1
+        memory.mean = self.beta1 * memory.mean + (1.0 - self.beta1) * g
+        memory.square = self.beta2 * memory.square + (1.0 - self.beta2) * g * g
+        mean = memory.mean / (1.0 - self.beta1**memory.steps)
+        square = memory.square / (1.0 - self.beta2**memory.steps)
+        return w - self.learning_rate * mean / (sqrt(square) + self.epsilon)
 
 
 def _positive(epsilon: float) -> float:

@@ -11,11 +11,12 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from purenn.errors import ShapeError
 from purenn.linalg import Matrix, Vector, VectorLike
+from purenn.linalg.entries import is_list
 
 
 def accuracy(predicted: Sequence[Any], actual: Sequence[Any]) -> float:
@@ -33,6 +34,8 @@ def confusion_matrix(
 ) -> Matrix:
     """Which class is taken for which: a row for each actual, a column for each answer.
 
+    Only the classes in `labels` are counted.
+
     >>> confusion_matrix(["a", "a", "b"], ["a", "b", "b"], labels=["a", "b"])
     Matrix([[1, 0],
             [1, 1]])
@@ -47,7 +50,7 @@ def root_mean_squared_error(predicted: VectorLike, actual: VectorLike) -> float:
     >>> root_mean_squared_error([13, 17], [10, 20])
     3.0
     """
-    errors = Vector(predicted, "predicted") - Vector(actual, "actual")
+    errors = Vector(_flat(predicted), "predicted") - Vector(_flat(actual), "actual")
     return math.sqrt(errors @ errors / len(errors))
 
 
@@ -61,8 +64,8 @@ def r2(predicted: VectorLike, actual: VectorLike) -> float:
     >>> r2([1, 2, 4], [1, 2, 3])
     0.5
     """
-    actual = Vector(actual, "actual")
-    errors = Vector(predicted, "predicted") - actual
+    actual = Vector(_flat(actual), "actual")
+    errors = Vector(_flat(predicted), "predicted") - actual
     if min(actual) == max(actual):
         return float(errors @ errors == 0)
     spread = actual - actual.sum() / len(actual)
@@ -70,9 +73,20 @@ def r2(predicted: VectorLike, actual: VectorLike) -> float:
 
 
 def _pairs(predicted: Sequence[Any], actual: Sequence[Any]) -> list[tuple[Any, Any]]:
+    predicted, actual = _flat(predicted), _flat(actual)
     if len(predicted) != len(actual) or len(actual) == 0:
         raise ShapeError(
             f"there are {len(predicted)} predictions and {len(actual)} actual values: "
             "there must be as many of each, and at least one."
         )
     return list(zip(predicted, actual))
+
+
+def _flat(values: Iterable[Any]) -> list[Any]:
+    """One value for each row. A network with one output gives rows of length 1."""
+    rows = [list(value) if is_list(value) else [value] for value in values]
+    if any(len(row) != 1 for row in rows):
+        raise ShapeError(
+            "a score needs one answer a row. For classes, take its argmax."
+        )
+    return [value for [value] in rows]

@@ -8,6 +8,7 @@ gradient is called wrong only if neither can explain the difference.
 
 from __future__ import annotations
 
+import contextlib
 import math
 from random import Random
 from typing import Any, Callable, NamedTuple
@@ -40,6 +41,9 @@ class Ruler(NamedTuple):
             hint = "\n  Is it transposed?" * (claim.shape == array.shape[::-1])
             return "", f"has shape {claim.shape}, but needs {array.shape}.{hint}"
         array = array.map(float)
+        # Gradients that were worked by hand end after four to six decimals.
+        ends = [d for d in range(7) if all(round(g, d) == g for g in claim.entries)]
+        rounding = 0.6 / 10 ** ends[0] if ends and ends[0] >= 4 else 0
         # The largest entries show a small error best. Random ones cover the rest.
         order = sorted(range(len(claim.entries)), key=lambda i: -abs(claim.entries[i]))
         largest, others = order[: self.most // 2], order[self.most // 2 :]
@@ -49,11 +53,11 @@ class Ruler(NamedTuple):
             index = divmod(i, array.shape[1]) if len(array.shape) == 2 else (i,)
             given = float(claim.entries[i])
             slope, blur = self._slope(run, array, index, 1e-5)
-            if abs(given - slope) <= blur:
+            if abs(given - slope) <= blur + rounding:
                 continue
             # A closer look steps over fewer kinks, and allows for those it is on.
             closer, blur = self._slope(run, array, index, 1e-7, kinks=True)
-            if not abs(given - closer) <= blur:
+            if not abs(given - closer) <= blur + rounding:
                 values = f"is {given:.6g}, but the measured slope is {slope:.6g}."
                 return str(list(index)), values + self._hint(given, slope, claim, index)
         return None
@@ -77,15 +81,24 @@ class Ruler(NamedTuple):
         # A loss is off in its last digits, and by what the outputs' last digits do.
         size = abs(high) + (abs(high) ** 0.5) * max(map(abs, up.entries))
         blur = 1e-5 * abs(slope) + 2e-15 * size / h
-        if kinks:  # Sample by sample, since the kinks of two samples can cancel.
-            here = run(array)
-            for i in range(len(here)):
-                t = self.t[i : i + 1]
-                a, b, c = (self.loss.value(y[i : i + 1], t) for y in (down, here, up))
-                left, right = (b - a) / h, (c - b) / h
-                if not math.isclose(left, right, rel_tol=1e-3):
-                    blur += (abs(left) + abs(right)) / len(here)
+        if kinks:
+            # A loss of your own may not be able to take a single sample.
+            with contextlib.suppress(ArithmeticError):
+                blur += self._slack(down, run(array), up) / h
         return slope, blur
+
+    def _slack(self, down: Matrix, here: Matrix, up: Matrix) -> float:
+        """The change in loss that comes from samples on a kink.
+
+        It goes sample by sample, since the kinks of two samples can cancel.
+        """
+        slack = 0.0
+        for i in range(len(here)):
+            t = self.t[i : i + 1]
+            a, b, c = (self.loss.value(y[i : i + 1], t) for y in (down, here, up))
+            if not math.isclose(b - a, c - b, rel_tol=1e-3):
+                slack += abs(b - a) + abs(c - b)
+        return slack / len(here)
 
     def _hint(
         self, given: float, slope: float, claim: Array, index: tuple[int, ...]
@@ -106,6 +119,6 @@ class Ruler(NamedTuple):
             given / len(self.t.entries), slope
         ):
             return "\n  Is the 1/n of the mean missing?"
-        return (
-            f"\n  It is {given / slope:.4g} times what it should be." if slope else ""
-        )
+        ratio = given / slope if slope else 0
+        is_telling = 1e-4 < abs(ratio) < 1e4
+        return f"\n  It is {ratio:.5g} times what it should be." if is_telling else ""

@@ -17,7 +17,13 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any, Callable, Protocol
 
-from purenn.errors import DivergedError, PurennError, ShapeError, require_count
+from purenn.errors import (
+    DivergedError,
+    PurennError,
+    ShapeError,
+    require_count,
+    require_seed,
+)
 from purenn.learn.history import History
 from purenn.learn.optimizers import Adam, Optimizer
 from purenn.linalg import ArrayLike, Matrix, as_array
@@ -54,10 +60,46 @@ def batches(
         raise ShapeError(f"X has {len(x)} rows and T has {len(t)}: they must agree.")
     order = list(range(len(x)))
     if require_count("the batch size", batch_size) < len(x):
-        Random(seed).shuffle(order)
+        Random(require_seed(seed)).shuffle(order)
     for start in range(0, len(x), batch_size):
         batch = order[start : start + batch_size]
         yield x.take_rows(batch), t.take_rows(batch)
+
+
+def one_epoch(
+    net: Network,
+    x: Samples,
+    t: Matrix,
+    loss: Loss,
+    optimizer: Optimizer,
+    batch_size: int,
+    seed: int,
+    after_batch: Callable[[int], None] | None = None,
+) -> float:
+    """A gradient and a step for each batch. This is all that learning is.
+
+    It returns the mean loss of the batches, each taken just before its step.
+
+    >>> from purenn import SGD
+    >>> from purenn.nn.losses import MeanSquaredError
+    >>> net, one = Network.from_weights({"W1": [[0]], "B1": [0]}), Matrix([[1]])
+    >>> one_epoch(net, one, one, MeanSquaredError(), SGD(0.25), 32, seed=0), net([1])
+    (1.0, Vector([1.0]))
+    """
+    names, total = list(net.weights()), 0.0
+    for x_batch, t_batch in batches(x, t, batch_size, _seed(seed, optimizer)):
+        layers = with_masks(net.layers, _seed(seed, optimizer))
+        try:
+            value, gradients = backpropagate(layers, x_batch, t_batch, loss)
+            optimizer.step(net, dict(zip(names, gradients)))
+        except OverflowError:  # Python's `**` and `exp` raise where `*` gives inf.
+            return math.inf
+        total += value * len(t_batch)
+        if not math.isfinite(total):
+            break
+        if after_batch:
+            after_batch(len(t_batch))
+    return total / len(x)
 
 
 def train(
@@ -76,15 +118,15 @@ def train(
 ) -> History:
     """Train the network in place, and return the losses along the way.
 
-    The optimizer is `Adam(0.01)` unless you give one. It counts its steps, and
-    the shuffle depends on that count. So two calls with one optimizer, and one
-    `history` if you like, are the same as one longer call.
+    This is `one_epoch` in a loop, with care for when to stop. The optimizer is
+    `Adam(0.01)` unless you give one. It counts its steps, and the shuffle depends on
+    that count, so a second call with the same optimizer goes on where the first
+    stopped. Pass the same `history` to add to it. `after_batch` is told each size.
 
     `validation` is a pair (X, T) that is measured after each epoch, but never
     trained on. `patience` stops the run when the loss, on that pair if there is
-    one, has made no headway for so many epochs; it may be a function of the
+    one, has made no progress for so many epochs; it may be a function of the
     history. With either, the network ends with the weights of its best epoch.
-    `after_batch` is told each batch's size.
 
     >>> x, t = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
     >>> net = Network.random([2, 8, 1], hidden="tanh", output="sigmoid")
@@ -99,44 +141,39 @@ def train(
         raise PurennError(f"{optimizer!r} is not an optimizer, such as SGD(0.1).")
     if patience is not None and not callable(patience):
         require_count("patience", patience)
-    if validation is not None:
-        mean_loss(net, *validation, loss)  # A fault in it should show before training.
+    if validation is not None:  # A fault in it should show before any training.
+        x_aside = as_samples(validation[0])
+        sample, count = x_aside.take_rows([0])[0], len(x_aside)
+        validation = x_aside, net.check_targets(sample, count, validation[1], loss)[0]
     history = History() if history is None else history
-    names = list(net.weights())
-    best = safe = net.weights()
-    keep_best = False
+    epochs, seed = require_count("epochs", epochs), require_seed(seed)
+    optimizer.start_on(net)
+    best, go_back = net.weights(), False
     try:
-        for _ in range(require_count("epochs", epochs)):
-            start, total = net.weights(), 0.0
-            for x_batch, t_batch in batches(x, t, batch_size, _seed(seed, optimizer)):
-                layers = with_masks(net.layers, _seed(seed, optimizer))
-                value, gradients = backpropagate(layers, x_batch, t_batch, loss)
-                if not math.isfinite(value):
-                    raise OverflowError
-                optimizer.step(net, dict(zip(names, gradients)))
-                total += value * len(t_batch)
-                if after_batch:
-                    after_batch(len(t_batch))
-            if _blew_up(net, total / len(x), history):
-                raise OverflowError
-            measured = mean_loss(net, *validation, loss) if validation else None
-            history.record(total / len(x), measured)
-            if history.best_epoch == len(history.loss):
-                safe, best = start, net.weights()
-            keep_best = bool(validation or patience)
+        for left in reversed(range(epochs)):
+            start = net.weights()
+            value = one_epoch(net, x, t, loss, optimizer, batch_size, seed, after_batch)
+            first = history.loss[0] if history.loss else value
+            # The very last step has no next epoch to show what it did.
+            if _blew_up(net, value, first) or (
+                not left and _blew_up(net, _first_loss(net, x, t, loss), first)
+            ):
+                go_back = True
+                optimizer.reset()
+                raise _diverged(len(history.loss) + 1, optimizer)
+
+            history.record(
+                value, mean_loss(net, *validation, loss) if validation else None
+            )
+            is_best = history.best_epoch == len(history.loss)
+            if is_best:  # Validation is measured after the steps, the loss before them.
+                best = net.weights() if validation else start
+            go_back = bool(validation or (patience and not is_best))
             wait = patience(history) if callable(patience) else patience
             if wait and history.stalled_for >= wait:
                 break
-    except OverflowError:
-        best, keep_best = safe, True
-        optimizer.reset()
-        raise DivergedError(
-            f"the loss blew up in epoch {len(history.loss) + 1}.\n  The learning rate "
-            f"({optimizer.learning_rate}) is probably too high: try a tenth of it.\n"
-            "  If inputs or targets are far larger than 1, scale them down first."
-        ) from None
     finally:  # This also runs after Ctrl-C.
-        if keep_best:
+        if go_back:
             net.set_weights(best)
     return history
 
@@ -165,11 +202,25 @@ def as_samples(x: Any) -> Samples:
 
 def _seed(seed: int, optimizer: Optimizer) -> int:
     """A seed for this very step, so that no two shuffles or masks are alike."""
-    return int(seed) * 2**32 + optimizer.steps
+    return seed * 2**32 + optimizer.steps
 
 
-def _blew_up(net: Network, loss: float, history: History) -> bool:
-    """Is a weight past what a float holds, or the loss a trillion times its start?"""
-    first = history.loss[0] if history.loss else loss
-    size = sum([array.sum() for array in net.weights().values()])
-    return loss > 1e12 * max(first, 1) or not math.isfinite(size)
+def _first_loss(net: Network, x: Samples, t: Matrix, loss: Loss) -> float:
+    try:
+        return net.loss(x.take_rows([0]), t.take_rows([0]), loss) / len(x)
+    except OverflowError:
+        return math.inf
+
+
+def _blew_up(net: Network, loss: float, first: float) -> bool:
+    """Is a number past what a float holds, or the loss a trillion times its first?"""
+    size = loss + sum([array.sum() for array in net.weights().values()])
+    return not math.isfinite(size) or loss > 1e12 * max(first, 1)
+
+
+def _diverged(epoch: int, optimizer: Optimizer) -> DivergedError:
+    return DivergedError(
+        f"the loss blew up in epoch {epoch}.\n  The learning rate "
+        f"({optimizer.learning_rate}) is probably too high: try a tenth of it.\n"
+        "  If inputs or targets are far larger than 1, scale them down first."
+    )

@@ -22,7 +22,7 @@ def friendly(
     def some(count: int) -> list[float]:
         return [random.choice([-5, -4, -2, -1, 1, 2, 4, 5]) / 10 for _ in range(count)]
 
-    weights = {
+    weights: dict[str, Any] = {
         "W1": [some(2), some(2)],
         "B1": some(2),
         "W2": [some(outputs), some(outputs)],
@@ -32,4 +32,10 @@ def friendly(
         random.sample([-1.0, 0.5, 1.0, 2.0], 2),
         random.randrange(max(2, outputs)),
     )
+    # A ReLU that does not fire would leave little to work out, so the first one does.
+    if (
+        x[0] * weights["W1"][0][0] + x[1] * weights["W1"][1][0] + weights["B1"][0]
+        < 0.05
+    ):
+        return friendly(random.getrandbits(32), outputs)
     return weights, x, [float(i == right) for i in range(outputs)]

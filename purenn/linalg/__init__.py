@@ -1,11 +1,11 @@
 """Linear algebra, by hand.
 
 Read in this order: `kernel`, `entries`, `elementwise`, `matrix`, `elimination`,
-`normal_equations`. `notation` only prints them.
+`solving`, `normal_equations`. `notation` only prints them.
 """
 
 from purenn.linalg.elementwise import Array
-from purenn.linalg.elimination import Step, solve
+from purenn.linalg.elimination import Step
 from purenn.linalg.matrix import (
     ArrayLike,
     Matrix,
@@ -15,6 +15,7 @@ from purenn.linalg.matrix import (
     as_array,
 )
 from purenn.linalg.normal_equations import Line, least_squares
+from purenn.linalg.solving import solve
 
 __all__ = [
     "Array",

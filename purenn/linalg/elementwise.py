@@ -87,9 +87,9 @@ class Array:
         if self._shape == other._shape:
             pass
         elif self._shape[1:] == other._shape:  # A vector goes with every row.
-            b *= self._shape[0]
+            b = b * len(self)  # The tuple, repeated once for each row.
         elif other._shape[1:] == self._shape:
-            a, shape, kind = a * other._shape[0], other._shape, type(other)
+            a, shape, kind = a * len(other), other._shape, type(other)
         else:
             raise _mismatch(self._shape, other._shape)
         result: Self = kind.unchecked(map(operator, a, b), shape)
@@ -110,7 +110,12 @@ class Array:
 
     def __pow__(self: Self, other: Any) -> Self:
         power = self._pair_up(pow, other)
-        return power.map(lambda x: x)  # Checked again: (-1) ** 0.5 is no real number.
+        # Powers can change the kind of number: 4 ** -1 is a float, (-1) ** 0.5 complex.
+        entries = of_one_kind(power._entries, power._shape, "the power")
+        return power.unchecked(entries, power._shape)
+
+    def __rpow__(self: Self, other: Any) -> Self:
+        return self._pair_up(lambda a, b: b, other) ** self
 
     def __rsub__(self: Self, other: Any) -> Self:
         return self._pair_up(lambda a, b: b - a, other)
@@ -194,6 +199,18 @@ class Array:
 
     def __hash__(self) -> int:
         return hash((self._shape, self._entries))
+
+
+def require_same_shape(a: Array, b: Array) -> None:
+    """Refuse two arrays that `zip` would cut short.
+
+    >>> from purenn import Matrix
+    >>> require_same_shape(Matrix([[1, 2]]), Matrix([[1]]))
+    Traceback (most recent call last):
+    purenn.errors.ShapeError: cannot pair up the entries of shapes (1, 2) and (1, 1)...
+    """
+    if a.shape != b.shape:
+        raise _mismatch(a.shape, b.shape)
 
 
 def _mismatch(left: Shape, right: Shape) -> ShapeError:

@@ -5,7 +5,7 @@ Multiply two lists of numbers pair by pair, and add up the results:
     a . b = a[0]*b[0] + a[1]*b[1] + ...
 
 Every product of vectors and matrices is made of these. This is the one file
-with arithmetic tricks in it. Each trick stands beside the plain loop that it
+with tricks for speed in it. Each trick stands beside the plain loop that it
 must equal, so on a first reading the two `plain_` functions are enough.
 
 >>> dot([1, 2, 3], [4, 5, 6])
@@ -48,7 +48,7 @@ def mapped_dot(a: Numbers, b: Numbers) -> float:
     return total
 
 
-# Python 3.12 added `math.sumprod`, which is faster still and rounds only once.
+# Python 3.12 added `math.sumprod`, which is faster still and keeps extra digits.
 # PyPy compiles loops to machine code, and does best with the plain one.
 _COMPILES = sys.implementation.name == "pypy"
 dot: Callable[[Numbers, Numbers], float]

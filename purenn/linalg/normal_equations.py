@@ -46,13 +46,7 @@ from typing import Any, NamedTuple
 
 from purenn.errors import ShapeError, require_range
 from purenn.linalg import kernel
-from purenn.linalg.elimination import (
-    WIDE,
-    Rows,
-    back_substitute,
-    clear_below,
-    to_floats,
-)
+from purenn.linalg.elimination import Rows, back_substitute, clear_below
 from purenn.linalg.matrix import (
     ArrayLike,
     Matrix,
@@ -61,6 +55,7 @@ from purenn.linalg.matrix import (
     VectorLike,
     as_array,
 )
+from purenn.linalg.solving import WIDE, to_floats
 
 
 class Line(NamedTuple):
@@ -115,7 +110,7 @@ def least_squares(
             # A float's 13th digit may be mere rounding. Here it comes squared.
             w, dependent = _solve_normal(list(wide), noise=Decimal("1e-26"))
         w = to_floats(w, wide)
-    bias = w.pop(0) if intercept else w[0] - w[0]
+    bias = w.pop(0) if intercept else type(w[0])(0)
     return Line(Vector(w, "the weights"), bias, [k - len(ones) for k in dependent])
 
 

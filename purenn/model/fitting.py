@@ -65,9 +65,9 @@ def fit(
     >>> model.scores["verdict"], model.predict([{"x": 0.5, "y": 0}, {"x": 1, "y": 0}])
     ('network', [1, 0])
     """
-    for name in sorted(options.keys() - set(Options._fields)):
-        hint = suggestion(name, Options._fields)
-        raise PurennError(f"fit has no option {name}. {hint}")
+    if unknown := sorted(options.keys() - set(Options._fields)):
+        hint = suggestion(unknown[0], Options._fields)
+        raise PurennError(f"fit has no option {unknown[0]}. {hint}")
     settings = Options(**options).checked()
     ignore, category = ([n] if isinstance(n, str) else n for n in (ignore, category))
     problem = _problem(data, target, ignore, category, task, test, settings.seed)

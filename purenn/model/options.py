@@ -8,7 +8,13 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from purenn.errors import PurennError, look_up, require_count, require_range
+from purenn.errors import (
+    PurennError,
+    look_up,
+    require_count,
+    require_range,
+    require_seed,
+)
 from purenn.learn.optimizers import OPTIMIZERS
 from purenn.linalg.entries import is_list
 from purenn.nn.activations import ACTIVATIONS
@@ -53,8 +59,8 @@ class Options(NamedTuple):
         if self.weight_decay is not None:
             require_range("the weight decay", self.weight_decay)
         require_range("the dropout rate", self.dropout, below=1)
-        if not hasattr(self.seed, "__index__"):
-            raise PurennError(f"the seed must be a whole number, not {self.seed!r}.")
+        if not isinstance(self.optimizer, str):
+            raise PurennError('fit takes an optimizer by its name, such as "sgd".')
         activation = self.activation
         if not isinstance(activation, Layer):
             names = {name: name for name in HIDDEN_ACTIVATIONS}
@@ -62,7 +68,7 @@ class Options(NamedTuple):
         optimizers = {name: name for name in OPTIMIZERS}
         return self._replace(
             hidden=hidden,
-            seed=int(self.seed),
+            seed=require_seed(self.seed),
             activation=activation,
             optimizer=look_up("optimizer", self.optimizer, optimizers),
         )

@@ -106,6 +106,12 @@ def prepare(
             f"{table.source} has no column to predict {quoted(target)} from "
             f"({why or 'it is the only one'})."
         )
+    for feature, values in [*learned, (goal, y)]:
+        if feature.kind == "number" and (row := features.stray(values)) is not None:
+            notes.append(
+                f"In row {row + 1:,}, {quoted(feature.name)} is {values[row]:g}, "
+                "far from all its other values. If that is a slip, it distorts both models."
+            )
     x = features.encode(schema.used, [values for f, values in learned if f.width])
 
     if test is not None:

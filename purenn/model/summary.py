@@ -152,7 +152,9 @@ def _confusion(outcome: Outcome) -> str:
     if not labels:
         return ""
     counts = outcome.confusion()
-    names = [label if len(label) <= 20 else label[:17] + "..." for label in labels]
+    names = [
+        label if len(label) <= 20 else f"{label[:8]}...{label[-9:]}" for label in labels
+    ]
     numbers = [str(i) for i in range(1, len(names) + 1)]
     numbered = [f"{i}. {name}" for i, name in zip(numbers, names)]
     for heading, sides in [(names, names), (numbers, numbered)]:

@@ -17,6 +17,7 @@ from typing import Any, Callable
 
 from purenn.errors import require_range
 from purenn.linalg import Matrix, Vector, as_array
+from purenn.linalg.elementwise import require_same_shape
 from purenn.linalg.entries import is_list
 from purenn.nn.layers import Layer
 
@@ -158,6 +159,7 @@ class Softmax(Layer):
         >>> Softmax().backward(Matrix([[0, 0]]), Matrix([[1, 0]]))
         Matrix([[0.25, -0.25]])
         """
+        require_same_shape(a, d_z)
         d_a: list[float] = []
         for z, d in zip(self.forward(a), d_z):
             shared = z @ d

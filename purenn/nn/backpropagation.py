@@ -20,6 +20,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from purenn.errors import ShapeError
 from purenn.linalg import Array, Matrix
 from purenn.nn.layers import Layer
 from purenn.nn.losses import Loss
@@ -34,7 +35,7 @@ def forward(layers: Sequence[Layer], x: Matrix) -> list[Matrix]:
     """
     values = [x]
     for layer in layers:
-        values.append(layer.forward(values[-1]))
+        values.append(_matrix(layer.forward(values[-1]), layer, "forward"))
     return values
 
 
@@ -52,7 +53,8 @@ def backward(
     """
     d_outputs = [d_last]
     for i in range(len(layers) - 1, 0, -1):
-        d_outputs.append(layers[i].backward(values[i], d_outputs[-1]))
+        d_input = layers[i].backward(values[i], d_outputs[-1])
+        d_outputs.append(_matrix(d_input, layers[i], "backward"))
     return d_outputs[::-1]
 
 
@@ -84,5 +86,20 @@ def backpropagate(
     gradients: list[Array] = []
     for layer, value, d_output in zip(layers, values, d_outputs):
         if layer.learns:
-            gradients += layer.weight_gradients(value, d_output)
+            own = layer.weight_gradients(value, d_output)
+            if not isinstance(own, (list, tuple)) or len(own) != len(layer.learns):
+                raise ShapeError(
+                    f"weight_gradients of {layer!r} must return a list with one array "
+                    f"for each of {list(layer.learns.values())}."
+                )
+            gradients += own
     return loss.value(values[-1], t), gradients
+
+
+def _matrix(result: object, layer: Layer, rule: str) -> Matrix:
+    """A layer of your own may forget to return, and should be named when it does."""
+    if not isinstance(result, Matrix):
+        raise ShapeError(
+            f"{rule} of {layer!r} must return a Matrix, not {result!r:.40}."
+        )
+    return result

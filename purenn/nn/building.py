@@ -14,8 +14,8 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
-from purenn.errors import PurennError, ShapeError, look_up, require_count
-from purenn.linalg import Matrix, Vector
+from purenn.errors import PurennError, ShapeError, look_up, require_count, require_seed
+from purenn.linalg import Array, Matrix, Vector
 from purenn.linalg.entries import is_list
 from purenn.nn.activations import ACTIVATIONS, Activation, LeakyReLU, ReLU, Softmax
 from purenn.nn.layers import Dense, Layer
@@ -40,7 +40,7 @@ def random_weights(
     """
     sizes = check_sizes(sizes)
     rectified = isinstance(_activation(hidden), (ReLU, LeakyReLU))
-    random = Random(seed)
+    random = Random(require_seed(seed))
     weights: dict[str, Any] = {}
     for k, (inputs, units) in enumerate(zip(sizes, sizes[1:]), 1):
         is_hidden = k < len(sizes) - 1
@@ -118,6 +118,14 @@ def check_layers(layers: Sequence[Any]) -> None:
             raise PurennError(
                 f"item {i + 1} is {layer!r:.60}, not a layer such as ReLU()."
             )
+        if not isinstance(layer.learns, dict) or not all(
+            isinstance(getattr(layer, name, None), Array)
+            for name in layer.learns.values()
+        ):
+            raise PurennError(
+                f'`learns` of {layer!r} must be like {{"G": "gain"}}, where the '
+                "attribute `gain` holds a Vector or a Matrix."
+            )
         if layer.learns and any(layer is other for other in layers[:i]):
             raise PurennError(
                 f"{layer} is in the list twice: each needs its own weights."
@@ -145,4 +153,5 @@ def check_layers(layers: Sequence[Any]) -> None:
 def _activation(choice: str | Layer) -> Layer:
     if isinstance(choice, Layer):
         return choice
-    return look_up("activation", choice, ACTIVATIONS)()
+    name = getattr(choice, "__name__", choice)  # So `relu` and `ReLU` will do too.
+    return look_up("activation", name, ACTIVATIONS)()

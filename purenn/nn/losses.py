@@ -14,6 +14,7 @@ import math
 
 from purenn.errors import DataError, PurennError
 from purenn.linalg import Matrix, kernel
+from purenn.linalg.elementwise import require_same_shape
 from purenn.nn.activations import Sigmoid, Softmax
 from purenn.nn.layers import Layer
 
@@ -69,9 +70,12 @@ class BinaryCrossEntropy(Loss):
 
         L = mean of -t * log(p) - (1 - t) * log(1 - p)
 
-    A float rounds p to exactly 1 from a = 37 on, and log(1 - p) is lost. Written
-    in terms of a, the loss stays right. The sigmoid's slope cancels too, which
-    leaves the gradient dL/da = (p - t) / n.
+    A float rounds p to exactly 1 from a = 37 on, and log(1 - p) is lost. In terms
+    of a the loss stays right, and in its second form no power of e can overflow:
+
+        log(1 + e^a) - t*a  =  max(a, 0) + log(1 + e^-|a|) - t*a
+
+    The sigmoid's slope cancels too, which leaves the gradient dL/da = (p - t) / n.
 
     >>> BinaryCrossEntropy().value(Matrix([[1000]]), Matrix([[0]]))  # Sure, and wrong.
     1000.0
@@ -80,6 +84,7 @@ class BinaryCrossEntropy(Loss):
     includes = Sigmoid
 
     def value(self, a: Matrix, t: Matrix) -> float:
+        require_same_shape(a, t)
         each = [
             max(a_i, 0) - a_i * t_i + math.log1p(math.exp(-abs(a_i)))
             for a_i, t_i in zip(a.entries, t.entries)
@@ -115,6 +120,7 @@ class CrossEntropy(Loss):
     includes = Softmax
 
     def value(self, a: Matrix, t: Matrix) -> float:
+        require_same_shape(a, t)
         total = 0.0
         for row, target in zip(a.rows(), t.rows()):
             largest = max(row)

@@ -46,7 +46,10 @@ class Network:
             k += bool(layer.learns)
             for letter, attribute in layer.learns.items():
                 self._places[f"{letter}{k}"] = layer, attribute
-            self.output_names.append(f"A{k}" if layer.learns else f"Z{k}")
+            name = f"A{k}" if layer.learns else f"Z{k}"
+            while name in self.output_names:  # Two activations in a row: Z1 and Z1'.
+                name += "'"
+            self.output_names.append(name)
         if not self.layers[-1].learns:
             self.output_names[-1] = "Y"
 
@@ -128,9 +131,10 @@ class Network:
         layers = before_loss(self.layers, loss)
         values = forward(layers, rows)
         d_outputs = backward(layers, values, loss.gradient(values[-1], t))
-        named = {} if loss.includes else {"Y": d_outputs[-1]}
-        named.update(reversed(dict(zip(self.output_names, d_outputs)).items()))
-        return _like(x, {f"d{name}": d for name, d in named.items()})
+        named = {} if loss.includes else {"dY": d_outputs[-1]}
+        for i in reversed(range(len(layers))):
+            named[f"d{self.output_names[i]}"] = d_outputs[i]
+        return _like(x, named)
 
     def weights(self) -> dict[str, Any]:
         """All the weights, by name. Arrays never change, so this is a snapshot.
@@ -233,7 +237,8 @@ class Network:
         shape = (count, len(self(sample)))
         t = as_array(t if is_list(t) else [t], "T")
         # A flat list will do for one sample, or for one output.
-        if t.shape != shape and not (1 in shape and t.shape == (max(shape),)):
+        is_flat = 1 in shape and t.shape == (max(shape),)
+        if t.shape != shape and not is_flat:
             raise ShapeError(
                 f"the outputs have shape {shape}, but T has shape {t.shape}.\n"
                 f"  T needs a row for each sample ({count}) and a column for each "

@@ -22,6 +22,10 @@ def activation_curves(layer: Activation) -> Picture:
     'Tanh runs from -1 to 1 here, and its slope from 0 to 1.'
     """
     name, a = type(layer).__name__, [i / 50 for i in range(-200, 201)]
+    try:
+        layer.function(a[0]), layer.function(0.0), layer.derivative(0.0)
+    except (ArithmeticError, ValueError) as error:
+        raise PurennError(f"{name} is not defined from -4 to 4: {error}.") from None
     values, slopes = (
         [float(f(v)) for v in a] for f in (layer.function, layer.derivative)
     )

@@ -65,7 +65,13 @@ def diagram(
                 )
     for k, size in enumerate(sizes):
         bends = net.layers[stops[k - 1] + 1 : stops[k]] if k else ()
-        heading = type(bends[0]).__name__ if bends else "sum" if k else "input"
+        heading = (
+            ", ".join(type(bend).__name__ for bend in bends)
+            if bends
+            else "sum"
+            if k
+            else "input"
+        )
         picture.text(at(k, 0)[0], 54, shorten(heading, stride - 10), font_weight="bold")
         for unit in range(min(size, MOST_UNITS)):
             across, up = at(k, unit)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from typing import Any
 
 from purenn.errors import PurennError, look_up
@@ -82,22 +83,22 @@ def _with_data(net: Network, x: Any, t: Any, kind: str) -> Picture:
         }
         return charts.fitted_curves(models, Matrix([x.entries, t.T[0]]).T.rows(), "xy")
 
-    # With one output, the border between two targets lies halfway between them.
+    # With one output, an answer counts as the nearest target, or else by its side.
     levels = sorted(set(t.entries))
-    middle = (levels[0] + levels[-1]) / 2
+    is_few = len(levels) <= 12
+    ends = levels if is_few else [levels[0], levels[-1]]
+    # A line that answers exactly 1/2 everywhere must not flicker with rounding.
+    borders = [(a + b) / 2 + 1e-9 for a, b in zip(ends, ends[1:])]
 
     def groups(y: Matrix) -> list[int]:
-        # A line that answers exactly 1/2 everywhere must not flicker with rounding.
-        return [
-            row.argmax() if len(row) > 1 else int(row[0] > middle + 1e-9) for row in y
-        ]
+        return [row.argmax() if len(row) > 1 else bisect(borders, row[0]) for row in y]
 
-    labels = [f"class {j}" for j in range(t.shape[1])]
-    if len(labels) == 1:
-        two = [f"target {float(level):g}" for level in levels]
-        labels = (
-            two if len(two) <= 2 else [f"target up to {float(middle):.3g}", "above"]
-        )
+    if t.shape[1] > 1:
+        labels = [f"class {j}" for j in range(t.shape[1])]
+    elif is_few:
+        labels = [f"target {float(level):g}" for level in levels]
+    else:
+        labels = [f"target up to {borders[0]:.3g}", "above"]
     names = [f"x{j + 1}" for j in range(x.shape[1])]
     cloud = spaces.Cloud(x.map(float), names, groups(t), labels)
     if inputs == 2:

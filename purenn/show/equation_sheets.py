@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 from purenn.errors import PurennError, SingularMatrixError
@@ -31,7 +32,7 @@ def explain_solve(a: MatrixLike, b: VectorLike, blank: bool = False) -> Workshee
         x2 = 9 / 3 = 3
         x1 = (5 - 1 * 3) / 2 = 1
     """
-    a, b = _small(a, "A"), Vector(b, "b").exact()
+    a, b = _small(a, "A"), Vector(b, "b").map(_meant)
     sheet = Worksheet("Gauss elimination")
     _solve(sheet, a, b, [f"x{i}" for i in range(1, len(b) + 1)], blank)
     return sheet
@@ -48,7 +49,7 @@ def explain_least_squares(
         x1 . y  = 0 * 1 + 1 * 2 + 2 * 4 = 10
     ...The mean squared error is 1/18.
     """
-    x, y = _small(x, "X"), Vector(y, "y").exact()
+    x, y = _small(x, "X"), Vector(y, "y").map(_meant)
     line = least_squares(x, y)
     every = {f"x{j}": column for j, column in enumerate(x.T, 1)}
     repeats = [f"x{j + 1}" for j in line.dependent]
@@ -149,7 +150,13 @@ def _small(rows: MatrixLike, name: str) -> Matrix:
             f"{name} has shape {m.shape}, too large to write out. "
             f"The limit is {MAX_ROWS} rows and {MAX_UNKNOWNS} columns."
         )
-    return m.exact()
+    return m.map(_meant)
+
+
+def _meant(number: float) -> Fraction:
+    """The fraction that was typed: 0.1 is 1/10, and the float 1 / 3 is 1/3."""
+    simple = Fraction(number).limit_denominator(1000)
+    return simple if float(simple) == number else Fraction(str(number))
 
 
 def _term(number: object) -> str:

@@ -120,11 +120,7 @@ class _Pass:
     def __init__(self, net: Network, x: Matrix, t: Matrix, loss: Loss) -> None:
         self._net, self._t, self._loss = net, t, loss
         self._values = forward(net.layers, x)
-        self._names = ["X"]
-        for name in net.output_names:  # Two activations in a row make Z1 and Z1'.
-            self._names.append(
-                name + "'" * sum(n.rstrip("'") == name for n in self._names)
-            )
+        self._names = ["X", *net.output_names]
         self._z = [
             figures(n, v, is_sample=True) for n, v in zip(self._names, self._values)
         ]

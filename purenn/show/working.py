@@ -34,11 +34,10 @@ class Figure(NamedTuple):
         value = float(f"{float(self.value):.12g}") + 0.0  # Interpreters agree so far.
         if value and not 1e-7 < abs(value) < 1e9:
             return f"{value:.4e}"
-        whole, decimals = (
-            f"{value:.{max(4, 3 - math.floor(math.log10(abs(value) or 1)))}f}".split(
-                "."
-            )
-        )
+        # Next to 1, it is the digits of 1 - value that the next line will need.
+        size = min(abs(value), 10 * (1 - abs(value))) if 0 < abs(value) < 1 else 1
+        places = min(12, max(4, 3 - math.floor(math.log10(size))))
+        whole, decimals = f"{value:.{places}f}".split(".")
         return f"{whole}.{decimals.rstrip('0'):0<4}"
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from purenn import diagnose, fit
+from purenn import Dropout, Network, diagnose, fit, train
 from purenn.learn.findings import ADVICE
 from purenn.lessons import xor
 from tests.faults import FAULTS, codes
@@ -29,3 +29,21 @@ def test_two_relu_units_get_a_finding_just_when_they_fail():
 def test_the_command_prints_findings_after_the_verdict(run):
     out = run("train", "xor", "--activation", "identity", "--epochs", 2)[1]
     assert out.index("luck explains") < out.index("no-nonlinearity")
+
+
+def test_the_noise_of_dropout_is_no_finding():
+    layers = Network.random([2, 16, 1], "tanh", "sigmoid").layers
+    net, x = Network([*layers[:2], Dropout(0.3), *layers[2:]]), xor.X.map(float)
+    history = train(net, x, xor.T, "binary_cross_entropy", epochs=300)
+    assert diagnose(net, x, xor.T, "binary_cross_entropy", history) == []
+
+
+@pytest.mark.parametrize(
+    ("output", "t", "advice"),
+    [("sigmoid", [-1, 1, 1, -1], "identity"), ("identity", [0, 1e5, 1e5, 0], "Scale")],
+)
+def test_targets_that_are_out_of_reach_are_named(output, t, advice):
+    assert (
+        advice
+        in diagnose(Network.random([2, 8, 1], "tanh", output), xor.X, t)[0].advice
+    )

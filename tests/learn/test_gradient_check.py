@@ -125,3 +125,23 @@ def test_a_large_network_is_sampled(monkeypatch):
     assert not check_gradients(
         net, x, t, gradients={"W1": net.gradients(x, t)["W1"] * 1.001}
     )
+
+
+def test_a_forgotten_gradient_and_a_first_layers_backward_rule_are_caught():
+    class Forgetful(Dense):
+        def weight_gradients(self, x, d_a):
+            return [x.T @ d_a]
+
+    class Negating(Dense):
+        def backward(self, x, d_a):
+            return -super().backward(x, d_a)
+
+    for kind in [Forgetful, Negating]:
+        check = check_gradients(Network([kind([[1, 2], [3, 4]], [0, 0])]), X, T)
+        assert (check.ok, f"of {kind.__name__}(" in str(check)) == (False, True)
+
+
+def test_gradients_worked_to_four_decimals_pass():
+    net = Network.random([2, 3, 2], "tanh")
+    rounded = {k: g.map(lambda v: round(v, 4)) for k, g in net.gradients(X, T).items()}
+    assert check_gradients(net, X, T, gradients=rounded).ok

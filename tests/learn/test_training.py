@@ -12,8 +12,10 @@ from purenn import (
     Matrix,
     Network,
     PurennError,
+    accuracy,
     batches,
     least_squares,
+    r2,
     train,
 )
 
@@ -140,3 +142,32 @@ def test_a_dropped_value_gets_no_gradient():
     moved = [[w != 1 for w in net.weights()[name].entries] for name in ("W1", "W2")]
     assert moved[0] == moved[1]
     assert 10 < sum(moved[0]) < 40
+
+
+@pytest.mark.parametrize("seed", [3, 5])
+def test_patience_alone_returns_weights_whose_loss_was_measured(seed):
+    x, t = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    net = Network.random([2, 4, 1], "tanh", seed=seed)
+    history = train(net, x, t, optimizer=SGD(0.6), patience=5)
+    assert net.loss(x, t) == min(history.loss)
+
+
+def test_a_blow_up_in_the_very_last_step_is_noticed():
+    with pytest.raises(DivergedError):
+        train(
+            Network.random([1, 1]), [[1e3], [2e3]], [2, 4], optimizer=SGD(10), epochs=1
+        )
+
+
+def test_an_optimizer_starts_afresh_on_another_network():
+    optimizer, nets = Adam(), [Network.random([2, 1]) for _ in range(2)]
+    for net in nets:
+        train(net, X, T, optimizer=optimizer, epochs=3, batch_size=4)
+    assert nets[0].weights() == nets[1].weights()
+
+
+def test_scores_take_a_networks_single_column():
+    y = Matrix([[0], [1], [1], [1]])
+    assert (accuracy(y, [0, 1, 1, 0]), r2(y, [0, 1, 1, 0])) == (0.75, 0)
+    with pytest.raises(PurennError, match="argmax"):
+        accuracy([[0, 1]], [1])

@@ -23,4 +23,7 @@ def call(request: str) -> str:
     try:
         return json.dumps({"value": function(*arguments)})
     except PurennError as error:
-        return json.dumps({"error": str(error)})
+        message = str(error).replace("with --target", "under Target")
+        if " --" in message:
+            message += " (Those options are the command line's. Here, change the file.)"
+        return json.dumps({"error": message})

@@ -74,9 +74,12 @@ def frame(settings: Settings, action: str) -> dict[str, Any]:
         is_same_data = old and not _differ(old.settings, settings, DATA_SETTINGS)
         run = Run(settings, old.linear if is_same_data else None)
     run.settings, end = settings, time.monotonic() + SECONDS_A_FRAME
-    while action != "show":
+    # The first epochs, where most happens, get a frame each.
+    for _ in range(
+        {"show": 0, "step": 1}.get(action, 1 + len(run.history.loss) // 100)
+    ):
         run.train_one_epoch()
-        if action == "step" or time.monotonic() > end:
+        if time.monotonic() > end:
             break
     return run.scene(is_running=action == "run")
 

@@ -74,7 +74,6 @@ async function open(file) {
   } catch (error) {
     say(error.message);
   }
-  part("file").value = ""; // So that the same file, once mended, can be chosen again.
 }
 
 function place(point) {
@@ -99,6 +98,7 @@ part("reset").onclick = () => {
   extras.resets += 1;
   refresh();
 };
+part("file").onclick = () => (part("file").value = ""); // So a mended file can be chosen again.
 part("clear").onclick = () => {
   extras.points = [];
   changed();

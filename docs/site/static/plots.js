@@ -13,7 +13,7 @@ function blank(canvas) {
   canvas.width = canvas.height = 2 * SIZE; // Twice over, to be sharp on any screen.
   const pen = canvas.getContext("2d");
   pen.scale(2, 2);
-  pen.font = "13px sans-serif";
+  pen.font = `${canvas.clientWidth < 200 ? 18 : 13}px sans-serif`;
   return pen;
 }
 
