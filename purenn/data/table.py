@@ -144,9 +144,8 @@ def check_size(source: str, cells: int, columns: int) -> None:
             "use a sample of the rows."
         )
     if not 0 < columns <= MAX_COLUMNS:
-        raise DataError(
-            f"{source} has {columns:,} columns. It needs 1 to {MAX_COLUMNS:,}."
-        )
+        many = "too many" if columns else "no"
+        raise DataError(f"{source} has {many} columns. The limit is {MAX_COLUMNS:,}.")
 
 
 def as_table(data: Any, labels: Any = None) -> Table:

@@ -110,7 +110,7 @@ def prepare(
         if feature.kind == "number" and (row := features.stray(values)) is not None:
             notes.append(
                 f"In row {row + 1:,}, {quoted(feature.name)} is {values[row]:g}, "
-                "far from all its other values. If that is a slip, it distorts both models."
+                "far from the other values. If that is a slip, it distorts both models."
             )
     x = features.encode(schema.used, [values for f, values in learned if f.width])
 
