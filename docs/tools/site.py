@@ -11,6 +11,7 @@ import re
 import shutil
 import subprocess
 import sys
+import zipfile
 from functools import partial
 from html.parser import HTMLParser
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -73,12 +74,9 @@ def gather() -> None:
 def add_engine() -> None:
     """Put Python and purenn beside the pages, so that they need no other server."""
     bundle(SITE / "purenn.zip")
-    shutil.copytree(
-        ROOT / "docs/site/python",
-        SITE / "_static",
-        dirs_exist_ok=True,
-        ignore=shutil.ignore_patterns("__pycache__"),
-    )
+    with zipfile.ZipFile(SITE / "page.zip", "w", strict_timestamps=False) as file:
+        for path in sorted(ROOT.glob("docs/site/python/*.py")):
+            file.write(path, path.name)
     modules = node_modules()
     (SITE / "_static/pyodide").mkdir()
     for name in PYODIDE:

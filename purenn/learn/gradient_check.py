@@ -122,23 +122,7 @@ def _compare(
     ruler = Ruler(loss, t, max(6, BUDGET // max(work, 1)), random)
 
     def blame(last: int) -> str:
-        """The first rule, going back to layer `last`, to hand on a wrong gradient."""
-        rule = f"the gradient of {type(loss).__name__}"
-        try:
-            d = loss.gradient(values[-1], t)
-            for i in range(len(layers) - 1, -1, -1):
-                if ruler.fault(partial(_outputs, layers[i + 1 :]), values[i + 1], d):
-                    break
-                rule = f"weight_gradients of {layers[i]!r}, net.layers[{i}]"
-                if layers[i].learns:
-                    layers[i].weight_gradients(values[i], d)
-                if i == last:
-                    break
-                rule = f"the backward rule of {layers[i]!r}, net.layers[{i}]"
-                d = layers[i].backward(values[i], d)
-        except ShapeError:
-            pass
-        return f"\n  The fault is in {rule}." if gradients is None else ""
+        return "" if gradients else _blame(layers, values, ruler, last)
 
     try:
         claims = net.gradients(x, t, loss) if gradients is None else gradients
@@ -184,6 +168,26 @@ def _compare(
     return GradientCheck(
         True, f"The gradients agree with central differences, in {which}."
     )
+
+
+def _blame(
+    layers: Sequence[Layer], values: list[Matrix], ruler: Ruler, last: int
+) -> str:
+    """Name the first rule, going back to layer `last`, to hand on a wrong gradient."""
+    rule = f"the gradient of {type(ruler.loss).__name__}"
+    with contextlib.suppress(ShapeError):  # Then the rule that raised it is at fault.
+        d = ruler.loss.gradient(values[-1], ruler.t)
+        for i in reversed(range(len(layers))):
+            if ruler.fault(partial(_outputs, layers[i + 1 :]), values[i + 1], d):
+                break
+            rule = f"weight_gradients of {layers[i]!r}, net.layers[{i}]"
+            if layers[i].learns:
+                layers[i].weight_gradients(values[i], d)
+            if i == last:
+                break
+            rule = f"the backward rule of {layers[i]!r}, net.layers[{i}]"
+            d = layers[i].backward(values[i], d)
+    return f"\n  The fault is in {rule}."
 
 
 def _outputs(layers: Sequence[Layer], x: Matrix) -> Matrix:

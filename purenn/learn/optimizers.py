@@ -83,7 +83,11 @@ class Optimizer:
         self._memories: dict[str, list[Memory]] = {}
 
     def update(self, w: float, g: float, memory: Memory) -> float:
-        """The new value of one weight."""
+        """The new value of one weight.
+
+        >>> SGD(0.5).update(w=3.0, g=2.0, memory=Memory())
+        2.0
+        """
         raise PurennError(f"{self!r} needs a method update(w, g, memory).")
 
     def step(self, net: Network, gradients: Mapping[str, Any]) -> None:

@@ -41,15 +41,28 @@ class Layer:
     learns: dict[str, str] = {}
 
     def forward(self, x: Matrix, /) -> Matrix:
-        """The output for the input X."""
+        """The output for the input X.
+
+        >>> Layer().forward(Matrix([[1]]))
+        Traceback (most recent call last):
+        purenn.errors.PurennError: Layer() needs a method forward(x).
+        """
         raise PurennError(f"{self!r} needs a method forward(x).")
 
     def backward(self, x: Matrix, d_y: Matrix, /) -> Matrix:
-        """dL/dX, given X and the gradient of the output."""
+        """dL/dX, given X and the gradient of the output.
+
+        >>> Dense([[3]], [0]).backward(Matrix([[7]]), Matrix([[1]]))  # y = 3x
+        Matrix([[3]])
+        """
         raise PurennError(f"{self!r} needs a method backward(x, d_y).")
 
     def weight_gradients(self, x: Matrix, d_y: Matrix, /) -> Sequence[Array]:
-        """The gradient of each array in `learns`, in that order."""
+        """The gradient of each array in `learns`, in that order.
+
+        >>> Dense([[3]], [0]).weight_gradients(Matrix([[7]]), Matrix([[1]]))
+        (Matrix([[7]]), Vector([1]))
+        """
         raise PurennError(f"{self!r} needs a method weight_gradients(x, d_y).")
 
     def __repr__(self) -> str:

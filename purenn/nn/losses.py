@@ -36,15 +36,28 @@ class Loss:
     includes: type[Layer] | None = None
 
     def value(self, y: Matrix, t: Matrix, /) -> float:
-        """The loss L."""
+        """The loss L.
+
+        >>> MeanSquaredError().value(Matrix([[5]]), Matrix([[2]]))
+        9.0
+        """
         raise PurennError(f"{type(self).__name__} needs a method value(y, t).")
 
     def gradient(self, y: Matrix, t: Matrix, /) -> Matrix:
-        """dL/dY, in the shape of Y."""
+        """dL/dY, in the shape of Y.
+
+        >>> MeanSquaredError().gradient(Matrix([[5]]), Matrix([[2]]))
+        Matrix([[6.0]])
+        """
         raise PurennError(f"{type(self).__name__} needs a method gradient(y, t).")
 
     def check_targets(self, t: Matrix, /) -> None:
-        """Refuse targets that make no sense for this loss."""
+        """Refuse targets that make no sense for this loss.
+
+        >>> BinaryCrossEntropy().check_targets(Matrix([[2]]))
+        Traceback (most recent call last):
+        purenn.errors.DataError: T, row 1: binary cross-entropy needs targets from 0 ...
+        """
 
 
 class MeanSquaredError(Loss):

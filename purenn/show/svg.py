@@ -45,7 +45,11 @@ class Picture:
 
     @property
     def svg(self) -> str:
-        """The picture as SVG. Its title and description are its text alternative."""
+        """The picture as SVG. Its title and description are its text alternative.
+
+        >>> print(Picture("Empty", "Nothing yet.", 90, 40).svg.splitlines()[1])
+        <title>Empty</title><desc>Nothing yet.</desc>
+        """
         size = f'width="{self.width:.0f}" height="{self.height:.0f}"'
         return "\n".join(
             [
@@ -71,7 +75,13 @@ class Picture:
         write_text(path, self.svg)
 
     def add(self, name: str, text: object = "", **attributes: object) -> None:
-        """Add an element. In an attribute's name, _ stands for -."""
+        """Add an element. In an attribute's name, _ stands for -.
+
+        >>> picture = Picture("", "", 100, 100)
+        >>> picture.add("circle", r=5.04, stroke_width=2)
+        >>> print(picture.svg.splitlines()[-2])
+        <circle r="5" stroke-width="2"></circle>
+        """
         texts = [_number(v) if isinstance(v, float) else v for v in attributes.values()]
         keys = [key.replace("_", "-") for key in attributes]
         written = " ".join(f'{key}="{as_text(v)}"' for key, v in zip(keys, texts))
@@ -86,7 +96,13 @@ class Picture:
         turn: int = 0,
         **style: object,
     ) -> None:
-        """Add text, turned by so many degrees to the left."""
+        """Add text, turned by so many degrees to the left.
+
+        >>> picture = Picture("", "", 100, 100)
+        >>> picture.text(50, 50, "a < b")
+        >>> print(picture.svg.splitlines()[-2])
+        <text x="50" y="50" text-anchor="middle">a &lt; b</text>
+        """
         if turn:
             style["transform"] = f"rotate({-turn} {_number(x)} {_number(y)})"
         self.add("text", text, x=x, y=y, text_anchor=anchor, **style)
@@ -98,14 +114,26 @@ class Picture:
         width: float = 1,
         dashed: bool = False,
     ) -> None:
-        """Add a line through the points. Dashes tell it apart without its colour."""
+        """Add a line through the points. Dashes tell it apart without its colour.
+
+        >>> picture = Picture("", "", 100, 100)
+        >>> picture.line([(0, 0), (50, 20)])
+        >>> print(picture.svg.splitlines()[-2])
+        <polyline points="0,0 50,20" fill="none" ...
+        """
         style: dict[str, object] = {"stroke": colour, "stroke_width": width}
         if dashed:
             style["stroke_dasharray"] = "6 4"
         self.add("polyline", points=_path(points), fill="none", **style)
 
     def marker(self, x: float, y: float, group: int, size: float = 4) -> None:
-        """Add a point. Each group has a colour and a shape of its own."""
+        """Add a point. Each group has a colour and a shape of its own.
+
+        >>> picture = Picture("", "", 100, 100)
+        >>> picture.marker(50, 50, group=1)  # An orange triangle.
+        >>> print(picture.svg.splitlines()[-2])
+        <polygon points="50,44.4 45.2,52.8 54.8,52.8" fill="#e69f00" ...
+        """
         corners, start, stretch = _SHAPES[group % len(_SHAPES)]
         angles = (math.radians(start + 360 * k / corners) for k in range(corners))
         reach = size * stretch
@@ -121,7 +149,13 @@ class Picture:
     def legend(
         self, labels: Sequence[object], lines: Sequence[tuple[str, bool]] = ()
     ) -> None:
-        """Add a key at the bottom: of markers, or of lines with (colour, dashed)."""
+        """Add a key at the bottom: of markers, or of lines with (colour, dashed).
+
+        >>> picture = Picture("", "", 100, 100)
+        >>> picture.legend(["cat", "dog"])
+        >>> picture.height > 100  # The picture grows to hold it.
+        True
+        """
         x = 20.0
         for i, label in enumerate(labels[:MOST_MARKERS]):
             text = shorten(label, 230)
@@ -140,7 +174,13 @@ class Picture:
             self.note(f"{len(labels) - MOST_MARKERS} more classes reuse these markers.")
 
     def note(self, text: str) -> None:
-        """Add a line of small print at the bottom."""
+        """Add a line of small print at the bottom.
+
+        >>> picture = Picture("", "", 100, 100)
+        >>> picture.note("A remark that is far too long for such a small picture.")
+        >>> picture.width > 100
+        True
+        """
         self.width = max(self.width, text_width(text) + 16)
         self.text(12, self.height + 6, text, "start", font_size=12)
         self.height += 20

@@ -39,7 +39,13 @@ class Worksheet:
         self._parts: list[tuple[str, str]] = []
 
     def section(self, heading: str, *parts: str | list[str]) -> None:
-        """Add a section. A string is a paragraph, and a list is lines of working."""
+        """Add a section. A string is a paragraph, and a list is lines of working.
+
+        >>> sheet = Worksheet("Sums")
+        >>> sheet.section("First", ["1 + 1 = 2"])
+        >>> sheet.markdown().splitlines()[2:]
+        ['## 1. First', '', '```text', '1 + 1 = 2', '```']
+        """
         number = 1 + sum(kind == "heading" for kind, _ in self._parts)
         self._parts.append(("heading", f"{number}. {heading}"))
         for part in filter(None, parts):
@@ -49,7 +55,11 @@ class Worksheet:
             )
 
     def text(self) -> str:
-        """The sheet as plain text, which is also what printing it shows."""
+        """The sheet as plain text, which is also what printing it shows.
+
+        >>> Worksheet("Sums").text()
+        'Sums'
+        """
         parts = [
             indented([t]) if kind == "working" else paragraph(t)
             for kind, t in self._parts

@@ -21,15 +21,12 @@ async function count(reader) {
 
 async function start() {
   const python = await loadPyodide();
-  for (const path of ["../purenn.zip", "bridge.py", "examples.py", "playground.py"]) {
-    const response = await fetch(new URL(path, import.meta.url));
-    if (!response.ok) throw new Error(`${path} is missing from the site.`);
-    python.FS.writeFile(
-      `/tmp/${path.replace("../", "")}`,
-      new Uint8Array(await response.arrayBuffer()),
-    );
+  for (const name of ["purenn.zip", "page.zip"]) {
+    const response = await fetch(new URL(`../${name}`, import.meta.url));
+    if (!response.ok) throw new Error(`${name} is missing from the site.`);
+    python.FS.writeFile(`/tmp/${name}`, new Uint8Array(await response.arrayBuffer()));
   }
-  python.runPython("import sys; sys.path += ['/tmp', '/tmp/purenn.zip']");
+  python.runPython("import sys; sys.path += ['/tmp/purenn.zip', '/tmp/page.zip']");
   return python.pyimport("bridge").call;
 }
 

@@ -1,0 +1,129 @@
+"""What the page draws of a run, as plain numbers and text."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from runs import Run
+
+from purenn import Matrix, Network, PurennError, batches, explain
+from purenn.data.cells import label_key
+from purenn.errors import count
+from purenn.model import summary
+from purenn.nn.backpropagation import forward
+from purenn.show.spaces import Cloud, view_of_hidden
+from purenn.show.svg import COLOURS
+
+# For each cell of a square grid: a group's colour, and its strength from 0 to 1.
+Shades = list[tuple[int, float]]
+
+MOST_POINTS = 300
+GRID, UNIT_GRID = 36, 12  # Cells along a side of a map, and of a unit's picture.
+
+
+class Stage:
+    """Works out once what training does not change: the points, axes and grids."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, self._scored_at = run, 0.0
+        problem, used, target = run.problem, run.schema.used, run.schema.target
+        rows = [(x, y, False) for x, y in zip(problem.x, problem.y)]
+        if problem.tested_on != "training":
+            rows += [(x, y, True) for x, y in zip(problem.test_x, problem.test_y)]
+        x, y, self._held_out = zip(*rows[:: -(-len(rows) // MOST_POINTS)])
+        self._x = Matrix(x)
+        if target.labels:
+            keys = [label_key(label) for label in target.labels]
+            groups, labels = list(map(keys.index, y)), list(map(str, target.labels))
+        else:
+            groups = [int(value > target.mean) for value in y]
+            labels = [f"below {target.mean:.4g}", f"above {target.mean:.4g}"]
+
+        # The network takes the columns in the file's order, the page in the user's.
+        is_turned = run.settings["data"] == "file" and used[0].name != run.settings["x"]
+        order = slice(None, None, -1 if is_turned else 1)
+        mean, scale = [f.mean for f in used], [f.scale for f in used]
+        names = [f.name + " (days since 1970)" * (f.kind == "date") for f in used]
+        self._cloud = Cloud(
+            (self._x * scale + mean)[:, order], names[order], groups, labels
+        )
+        self._axes = self._cloud.scales()
+        if run.settings["data"] == "drawn":
+            self._axes = [axis._replace(low=-1, high=1) for axis in self._axes]
+
+        def grid(n: int) -> Matrix:
+            across, up = (axis.steps(n) for axis in self._axes)
+            cells = Matrix([[a, b][order] for b in reversed(up) for a in across])
+            return (cells - mean) / scale
+
+        self._grid, self._unit_grid = grid(GRID), grid(UNIT_GRID)
+        self._linear_map = self._map(run.linear)
+
+    def scene(self, is_running: bool) -> dict[str, Any]:
+        run, loss = self.run, self.run.history.loss
+        # Scores and findings take a while, so a running network gets them now and then.
+        if not is_running or time.monotonic() > self._scored_at + 0.5:
+            self._outcome, self._scored_at = run.model().outcome, time.monotonic()
+        is_stalled = run.history.stalled_for >= 20 or (loss and not is_running)
+        units = forward(run.net.layers[:-2], self._unit_grid)[2::2]
+        stride = len(loss) // 200 + 1
+        return {
+            "epoch": len(loss),
+            "colours": COLOURS,
+            "labels": self._cloud.labels,
+            "groups": self._cloud.groups,
+            "heldOut": self._held_out,
+            "input": {"axes": self._axes, "points": self._cloud.points.rows()},
+            "hidden": self._hidden_space(),
+            "linearMap": self._linear_map,
+            "networkMap": self._map(run.net),
+            "units": [[_shades(unit) for unit in layer.T.rows()] for layer in units],
+            "loss": [loss[::stride], run.watch.losses[::stride]],
+            "scores": summary.scores(self._outcome, run.net),
+            "testedOn": summary.tested_on(self._outcome),
+            "findings": [str(f) for f in self._outcome.findings if is_stalled],
+            "code": run.code(),
+            "worksheet": "" if is_running else self._worksheet(),
+        }
+
+    def _hidden_space(self) -> dict[str, Any]:
+        *before, last, _ = self.run.net.layers
+        moved = view_of_hidden(self._cloud, forward(before, self._x)[-1], last)
+        border = None
+        if self.run.schema.output == "sigmoid":  # Where a*x + b*y + c = 0.
+            border = (
+                [*last.weights.entries, *last.bias] if last.inputs == 2 else [1, 0, 0]
+            )
+        return {"axes": moved.scales(), "points": moved.points.rows(), "border": border}
+
+    def _map(self, net: Network) -> Shades:
+        """For each cell, the group that it is given to, and how surely."""
+        y, schema = net(self._grid), self.run.schema
+        if not schema.target.labels:
+            return [(int(v > 0), round(min(1, abs(v) / 2), 2)) for v in y.entries]
+        even = 1 / len(schema.target.labels)
+        rows = schema.probabilities(y).rows()
+        return [(p.index(max(p)), round((max(p) - even) / (1 - even), 2)) for p in rows]
+
+    def _worksheet(self) -> str:
+        run = self.run
+        size, rate = int(run.settings["batch"]), float(run.settings["rate"])
+        x, t = next(batches(run.problem.x, run.t, size, run.optimizer.steps))
+        try:
+            sheet = explain(run.net, x[0], t[0], run.schema.loss, rate)
+        except PurennError as error:
+            return f"There is no worksheet: {error}"
+        if size == 1 and run.settings["optimizer"] == "sgd":
+            return f"This is the next step. Its inputs are standardized.\n\n{sheet}"
+        return (
+            f"The next batch has {count(len(x), 'row')}. This is a step of SGD on the "
+            "first,\nstandardized. With SGD and batch size 1, it is the next step "
+            f"exactly.\n\n{sheet}"
+        )
+
+
+def _shades(values: Sequence[float]) -> Shades:
+    largest = max(map(abs, values)) or 1
+    return [(int(v < 0), round(abs(v) / largest, 2)) for v in values]
