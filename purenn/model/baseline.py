@@ -45,9 +45,13 @@ def linear_model(
     # With no hidden units to tell apart, the weights can start at zero.
     zeros = {"W1": [[0.0] * outputs] * inputs, "B1": [0.0] * outputs}
     net = Network.from_weights(zeros, output=schema.output)
-    rate = 0.35 / math.sqrt(inputs) * min(1, math.sqrt(2_000 / len(x)))
-    optimizer = Adam(rate, weight_decay=0 if whole else 0.3 / len(x))
-    patience = max(2, math.ceil(50 / math.ceil(len(x) / 32)))
+    # A sharp border needs large weights, the more so with few inputs and many
+    # classes. So where rows are plenty, it gets long steps, little decay and time.
+    rate = max(0.35 / math.sqrt(inputs), 2 / inputs) * min(1, math.sqrt(2_000 / len(x)))
+    decay = 0 if whole else 0.3 / len(x) * min(1, 20 * inputs / len(x)) ** 3
+    steps = 50 * max(1, 2 * outputs / inputs)
+    optimizer = Adam(rate, weight_decay=decay)
+    patience = max(2, math.ceil(steps / math.ceil(len(x) / 32)))
     plan = recipe.Plan(net, optimizer, epochs, patience, 32, seed, settle=True)
     recipe.run(plan, problem, History(), progress)
     return net

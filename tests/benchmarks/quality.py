@@ -4,6 +4,7 @@ Prints the tables of the docs, and fails if a figure misses its target.
 """
 
 import sys
+from bisect import bisect
 from multiprocessing import Pool
 from pathlib import Path
 from random import Random
@@ -27,14 +28,15 @@ TARGETS = [
     (TABLES / "titanic.csv", "Survived", 0.78),
     (TABLES / "auto-mpg.csv", "mpg", 0.82),
 ]
-# Rows, number columns, category columns, noise, and whether the target is a class.
+# Rows, number columns, category columns, noise, and classes (0 for a number).
 LINEAR = [
-    (60, 0, 8, 1, False),
-    (60, 20, 0, 1, False),
-    (300, 5, 0, 1, False),
-    (60, 0, 8, 1, True),
-    (300, 5, 0, 0, True),
-    (1000, 3, 2, 1, True),
+    (60, 0, 8, 1, 0),
+    (60, 20, 0, 1, 0),
+    (300, 5, 0, 1, 0),
+    (60, 0, 8, 1, 2),
+    (300, 5, 0, 0, 2),
+    (1000, 3, 2, 1, 2),
+    (400, 2, 0, 0, 8),
 ]
 
 
@@ -42,7 +44,7 @@ def scores(source, target, seed):
     return fit(source, target, seed=seed).scores
 
 
-def linear_verdict(rows, numbers, categories, noise, as_class, seed):
+def linear_verdict(rows, numbers, categories, noise, classes, seed):
     random = Random(seed)
     slopes = [random.gauss(0, 1) for _ in range(numbers)]
     effects = [{c: random.gauss(0, 1) for c in "abcd"} for _ in range(categories)]
@@ -53,8 +55,8 @@ def linear_verdict(rows, numbers, categories, noise, as_class, seed):
         x.append(values + labels)
         y.append(random.gauss(0, noise) + sum(s * v for s, v in zip(slopes, values)))
         y[-1] += sum(effect[label] for effect, label in zip(effects, labels))
-    middle = sorted(y)[rows // 2]
-    y = [value >= middle for value in y] if as_class else y
+    borders = [sorted(y)[rows * k // classes] for k in range(1, classes)]
+    y = [bisect(borders, value) for value in y] if classes else y
     return fit(x, y, seed=seed).scores["verdict"]
 
 
@@ -73,7 +75,7 @@ def held_out(pool):
 
 
 def false_verdicts(pool):
-    print('| rows | numbers | categories | noise | target | "network", of 40 |')
+    print('| rows | numbers | categories | noise | classes | "network", of 40 |')
     print("|---|---|---|---|---|---|")
     for case in LINEAR:
         count = pool.starmap(linear_verdict, [(*case, s) for s in range(40)]).count(
@@ -81,7 +83,7 @@ def false_verdicts(pool):
         )
         print(
             "|",
-            *(f"{c} |" for c in [*case[:4], "class" if case[4] else "number", count]),
+            *(f"{c} |" for c in [*case[:4], case[4] or "none", count]),
         )
         yield count <= 2
 

@@ -186,3 +186,9 @@ def test_a_model_is_never_saved_over_its_own_data(write):
     path = write("number,square\n1,1\n2,4\n3,9\n")
     with pytest.raises(DataError, match="is an input"):
         fit(read_table(path), epochs=1).save(path)
+
+
+def test_the_line_is_fair_on_many_classes_that_lie_in_bands():
+    random = Random(0)
+    x = [[random.random(), random.random()] for _ in range(400)]
+    assert fit(x, [int(8 * a) for a, _ in x], hidden=1).scores["linear"] > 0.9
