@@ -10,7 +10,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 
 
 def start(page, settings=""):
-    page.goto(f"playground.html#{settings}")
+    page.goto(f"playground.html?{settings}")
     expect(page.locator("#pg-loading")).to_be_hidden()
 
 
@@ -83,7 +83,7 @@ def test_points_are_placed_by_mouse_and_by_keyboard_on_a_phone(page):
     page.set_viewport_size({"width": 375, "height": 800})
     start(page, "data=drawn")
     expect(page.locator("#pg-message")).to_contain_text("both classes")
-    page.click("#pg-network", position={"x": 50, "y": 30})
+    page.click("#pg-network", position={"x": 100, "y": 100})
     page.select_option("#pg-class", "1")
     for key in ["ArrowRight", "ArrowDown", "Enter"]:
         page.press("#pg-network", key)
@@ -104,6 +104,20 @@ def test_bad_settings_and_stalls_are_explained(page):
     expect(page.locator("#pg-run")).to_have_text("Run")
 
 
+def test_a_blow_up_keeps_the_picture_and_its_message_until_reset(page):
+    start(page, "activation=identity&rate=1000")
+    page.click("#pg-run")
+    expect(page.locator("#pg-message")).to_contain_text("blew up")
+    expect(page.locator("#pg-units canvas")).to_have_count(4)
+    page.fill("[name=rate]", "0.05")
+    page.click("#pg-step")
+    expect(page.locator("#pg-message")).to_contain_text("blew up")
+    page.click("#pg-reset")
+    expect(page.locator("#pg-epoch")).to_have_text("0")
+    step(page, 1)
+    expect(page.locator("#pg-message")).to_be_empty()
+
+
 def test_an_example_runs_is_edited_and_can_be_stopped(page):
     requests = []
     page.context.on("request", lambda request: requests.append(request.url))
@@ -111,7 +125,7 @@ def test_an_example_runs_is_edited_and_can_be_stopped(page):
     assert not any("pyodide" in url for url in requests)
     assert page.locator(".example").count() == page.locator(".highlight-pycon").count()
     example = page.locator(".example").nth(2)  # It needs the examples above it.
-    button, editor = example.locator("button"), page.locator("textarea")
+    button, editor = example.locator("button").first, page.locator("textarea")
     button.click()
     expect(example.locator("pre")).to_contain_text("[21, 26]")
     editor.fill("while True: pass")
@@ -123,3 +137,5 @@ def test_an_example_runs_is_edited_and_can_be_stopped(page):
     button.click()
     expect(example.locator("pre")).to_contain_text("81\nLine 3: ZeroDivisionError")
     expect(example.locator("img")).to_be_visible()
+    example.get_by_text("Restore").click()
+    expect(editor).to_have_count(0)

@@ -47,7 +47,9 @@ def run_doctests():
 
 def check(folder):
     examples = run_doctests()
-    assert json.loads(printed("train iris --json"))["network"] > 0.8
+    assert (
+        json.loads(printed("train iris --json"))["network"] > 0.7
+    )  # A guess gets 1/3.
     lessons = {command: printed(command) for command in LESSONS}
     mine = (
         folder

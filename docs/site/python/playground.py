@@ -10,8 +10,9 @@ from typing import Any
 from runs import Run, Settings
 from scenes import Stage
 
-from purenn import DataError, read_table
-from purenn.data.columns import kind_of
+from purenn import DataError, Table
+from purenn.data.features import learn
+from purenn.data.reading import from_bytes
 
 MOST_ROWS = 5_000
 SECONDS_A_FRAME = 0.06
@@ -25,21 +26,18 @@ stage: Stage | None = None
 def open_table(name: str, data: list[int]) -> dict[str, Any]:
     """Keep the user's file, and say which of its columns can be drawn."""
     name = "./" + os.path.basename(name)
-    with open(name, "wb") as file:
-        file.write(bytes(data))
-    table = read_table(name)
+    table = from_bytes(bytes(data), name)
     if len(table) > MOST_ROWS:
-        raise DataError(
-            f"{name} has {len(table):,} rows. The playground takes {MOST_ROWS:,}."
-        )
-    numbers = [
-        c for c in table.columns if kind_of(table, c) != "text" and c != "(row names)"
-    ]
-    inputs = [c for c in numbers if c != table.columns[-1]]
-    if len(numbers) < 2 or len(table.columns) < 3:
+        raise DataError(f"{name} has more than the playground's {MOST_ROWS:,} rows.")
+    kinds = {c: _kind(table, c) for c in table.columns}
+    numbers = [c for c, kind in kinds.items() if kind in ("number", "date")]
+    usable = [c for c, kind in kinds.items() if kind != "ignored"]
+    if len(numbers) < 2 or len(usable) < 3:
         raise DataError(f"{name} needs two columns of numbers to draw, and a target.")
-    x, y = (inputs if len(inputs) > 1 else numbers)[:2]
-    target = [c for c in table.columns if c not in (x, y)][-1]
+    x, y = sorted(numbers, key=lambda c: c == usable[-1])[:2]
+    target = [c for c in usable if c not in (x, y)][-1]
+    with open(name, "wb") as file:  # Only now, lest a bad file replace a good one.
+        file.write(bytes(data))
     chosen = {"file": name, "x": x, "y": y, "target": target}
     return {"columns": table.columns, "numbers": numbers, "chosen": chosen}
 
@@ -57,6 +55,8 @@ def frame(settings: Settings, action: str) -> dict[str, Any]:
     # The first epochs, where most happens, get a frame each.
     epochs = {"show": 0, "step": 1, "run": 1 + len(run.history.loss) // 100}[action]
     for _ in range(epochs):
+        if run.has_blown_up:
+            break
         run.train_one_epoch()
         if time.monotonic() > end:
             break
@@ -69,6 +69,13 @@ def model_file() -> str:
         stage.run.model().save(path := os.path.join(folder, "model.json"))
         with open(path, encoding="utf-8") as file:
             return file.read()
+
+
+def _kind(table: Table, column: str) -> str:
+    try:
+        return learn(table, column, range(len(table)))[0].kind
+    except DataError:  # Its fault is reported if the column is chosen.
+        return "number"
 
 
 def _differ(a: Settings, b: Settings, keys: list[str]) -> bool:

@@ -23,7 +23,7 @@ class Run:
         self._names: dict[str, Any] = {}
         self._code: list[str] = []
         self._phases: list[list[Any]] = []  # Rate, batch size, and for how many epochs.
-        self._has_blown_up = False
+        self.has_blown_up = False
 
         seed = int(settings["seed"])
         optimizer = "Adam" if settings["optimizer"] == "adam" else "SGD"
@@ -41,7 +41,7 @@ class Run:
         self._do(f"net = Network.random({sizes}, {activations}, seed={seed})")
         self._do(f"optimizer = {optimizer}()")
         self.net, self.optimizer = self._names["net"], self._names["optimizer"]
-        epochs = max(2, 5_000 // len(problem.x))
+        epochs = max(5, 60_000 // len(problem.x))  # It mostly levels off far sooner.
         self.linear = linear or linear_model(problem, epochs, seed, lambda *_: None)
         self.watch = Watch(problem, self.net, lambda *_: None)
 
@@ -50,12 +50,10 @@ class Run:
         self.optimizer.learning_rate = rate
         arguments = self.problem.x, self.t, self.schema.loss, self.optimizer, 1, size
         try:
-            if not self._has_blown_up:
-                train(self.net, *arguments, history=self.history)
-        except DivergedError:
-            self._has_blown_up = True
-        if self._has_blown_up:
-            raise DivergedError("the loss blew up. Lower the learning rate, and Reset.")
+            train(self.net, *arguments, history=self.history)
+        except DivergedError:  # The network is back where this epoch began.
+            self.has_blown_up = True
+            return
         if not self._phases or self._phases[-1][:2] != [rate, size]:
             self._phases.append([rate, size, 0])
         self._phases[-1][2] += 1
@@ -74,6 +72,16 @@ class Run:
                 f"      epochs={epochs}, batch_size={size})",
             ]
         return "\n".join(lines)
+
+    def notes(self) -> list[str]:
+        """What was done to the user's file to get these points."""
+        notes = [*self._names["table"].notes, *self.problem.notes]
+        for feature in self.schema.used:
+            if feature.note:
+                notes.append(f'"{feature.name}": {feature.note}, drawn at the mean.')
+        if self.problem.tested_on == "held-out":
+            notes.append("Points with a dark edge are held out of training.")
+        return notes
 
     def _do(self, line: str) -> None:
         self._code.append(line)
@@ -104,6 +112,8 @@ class Run:
         for feature in self.schema.features:
             if feature.note != "as asked" and feature.kind not in ("number", "date"):
                 holds = "labels" if feature.labels else feature.note
-                raise DataError(f'"{feature.name}" cannot be an axis ({holds}).')
+                raise DataError(
+                    f'"{feature.name}" is no axis ({holds}). Choose another.'
+                )
         if len(self.schema.target.labels) > MOST_CLASSES:
             raise DataError(f"the playground draws up to {MOST_CLASSES} classes.")

@@ -14,7 +14,7 @@ from purenn.errors import count
 from purenn.model import summary
 from purenn.nn.backpropagation import forward
 from purenn.show.spaces import Cloud, view_of_hidden
-from purenn.show.svg import COLOURS
+from purenn.show.svg import COLOURS, GREY
 
 # For each cell of a square grid: a group's colour, and its strength from 0 to 1.
 Shades = list[tuple[int, float]]
@@ -71,7 +71,7 @@ class Stage:
         stride = len(loss) // 200 + 1
         return {
             "epoch": len(loss),
-            "colours": COLOURS,
+            "colours": [*COLOURS[:-1], GREY],  # Black would hide a held-out edge.
             "labels": self._cloud.labels,
             "groups": self._cloud.groups,
             "heldOut": self._held_out,
@@ -82,7 +82,11 @@ class Stage:
             "units": [[_shades(unit) for unit in layer.T.rows()] for layer in units],
             "loss": [loss[::stride], run.watch.losses[::stride]],
             "scores": summary.scores(self._outcome, run.net),
-            "testedOn": summary.tested_on(self._outcome),
+            "testedOn": summary.tested_on(self._outcome).replace(
+                " and the verdict", ""
+            ),
+            "notes": run.notes(),
+            "hasBlownUp": run.has_blown_up,
             "findings": [str(f) for f in self._outcome.findings if is_stalled],
             "code": run.code(),
             "worksheet": "" if is_running else self._worksheet(),

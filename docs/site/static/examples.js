@@ -27,19 +27,40 @@ function prepare(shown) {
       ariaLabel: "Python code",
     }),
     button: element("button", { type: "button" }, "Run"),
+    restore: element("button", { type: "button", hidden: true }, "Restore"),
     status: element("span", { role: "status" }),
     output: element("div", { className: "output", ariaLive: "polite" }),
   };
   block.button.onclick = () => (block === active ? stop("Stopped.") : run(block));
+  block.restore.onclick = () => {
+    block.editor.value = value;
+    block.editor.replaceWith(shown);
+    block.output.replaceChildren();
+    block.status.textContent = "";
+    block.restore.hidden = true;
+    block.button.focus();
+    for (const each of blocks.slice(blocks.indexOf(block))) each.hasRun = false;
+  };
   block.editor.onkeydown = (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !active) run(block);
   };
-  shown.after(element("div", { className: "example" }, block.button, block.status, block.output));
+  shown.after(
+    element(
+      "div",
+      { className: "example" },
+      block.button,
+      " ",
+      block.restore,
+      block.status,
+      block.output,
+    ),
+  );
   return block;
 }
 
 async function run(block) {
   if (block.shown.isConnected) block.shown.replaceWith(block.editor);
+  block.restore.hidden = false;
   setActive(block, "Running…");
   try {
     // An example builds on those above it, so any that have not run go first.
@@ -48,7 +69,8 @@ async function run(block) {
       earlier.hasRun = true;
     }
     const { text, pictures } = await call("run", block.editor.value);
-    block.hasRun = true;
+    // What comes below may depend on what has just changed.
+    blocks.forEach((each, i) => (each.hasRun = i <= blocks.indexOf(block)));
     const images = pictures.map(({ svg, alt }) =>
       element("img", { alt, src: `data:image/svg+xml,${encodeURIComponent(svg)}` }),
     );

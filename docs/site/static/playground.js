@@ -30,13 +30,18 @@ async function refresh(message = "") {
     const action = state.running ? "run" : state.steps ? "step" : "show";
     Object.assign(state, { due: false, steps: Math.max(0, state.steps - 1) });
     try {
-      state.scene = await call("frame", read(), action);
+      const settings = read(); // If a control is at fault, the last scene stays.
+      state.scene = await call("frame", settings, action).catch((error) => {
+        state.scene = bare(isDrawing() ? extras.points : []);
+        throw error;
+      });
+      if (state.scene.hasBlownUp)
+        throw new Error("the loss blew up. Lower the learning rate, and Reset.");
     } catch (error) {
       if (state.due) continue; // The settings have changed since.
       say(error.message);
       setRunning(false);
       state.steps = 0;
-      state.scene = bare(isDrawing() ? extras.points : []);
     }
     part("loading").hidden = true;
     show(state.scene, isDrawing() && state.cursor);
@@ -135,9 +140,9 @@ form.onchange = ({ target }) => (target === part("file") ? open(target.files[0])
 document.ondragover = (event) => event.preventDefault();
 document.ondrop = (event) => {
   event.preventDefault();
+  part("file").files = event.dataTransfer.files;
   open(event.dataTransfer.files[0]);
 };
-window.addEventListener("hashchange", () => location.hash.includes("=") && restore());
 loading.addEventListener("progress", ({ detail }) => {
   part("loading").hidden = false;
   part("progress").value = detail;

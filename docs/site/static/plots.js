@@ -19,7 +19,11 @@ function blank(canvas) {
 
 /** Draw a frame with its labels, and return the function that places a point in it. */
 function frame(pen, [[xName, left, right], [yName, low, high]]) {
-  const text = (value) => String(Number(value.toPrecision(3)));
+  // Two digits of the axis's length, however far from zero it lies.
+  const text = (value, length) => {
+    const unit = 10 ** (Math.floor(Math.log10(length)) - 1);
+    return String(Number((Math.round(value / unit) * unit).toPrecision(12)));
+  };
   pen.strokeStyle = "#999";
   pen.strokeRect(LEFT, TOP, SIDE, SIDE);
   pen.fillStyle = "#222";
@@ -27,10 +31,10 @@ function frame(pen, [[xName, left, right], [yName, low, high]]) {
     pen.textAlign = align;
     pen.fillText(words.length > 36 ? `${words.slice(0, 35)}…` : words, x, y, width);
   };
-  put(text(left), LEFT, TOP + SIDE + 15, "left", 90);
-  put(text(right), LEFT + SIDE, TOP + SIDE + 15, "right", 90);
-  put(text(low), LEFT - 4, TOP + SIDE, "right", LEFT - 6);
-  put(text(high), LEFT - 4, TOP + 10, "right", LEFT - 6);
+  put(text(left, right - left), LEFT, TOP + SIDE + 15, "left", 90);
+  put(text(right, right - left), LEFT + SIDE, TOP + SIDE + 15, "right", 90);
+  put(text(low, high - low), LEFT - 4, TOP + SIDE, "right", LEFT - 6);
+  put(text(high, high - low), LEFT - 4, TOP + 10, "right", LEFT - 6);
   put(xName, LEFT + SIDE / 2, TOP + SIDE + 34, "center", SIDE);
   pen.save();
   pen.rotate(-Math.PI / 2);

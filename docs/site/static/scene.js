@@ -23,6 +23,7 @@ export function bare(points) {
     scores: [],
     testedOn: "",
     findings: [],
+    notes: [],
     code: "",
     worksheet: "",
   };
@@ -34,6 +35,7 @@ export function show(scene, cursor) {
   plane(part("hidden"), scene, scene.hidden);
   curves(part("loss"), scene);
   part("epoch").textContent = scene.epoch;
+  part("notes").textContent = scene.notes.join(" ");
   part("code").textContent = scene.code;
   part("worksheet").textContent = scene.worksheet || "Pause to see the next step.";
   part("download").disabled = !scene.code;

@@ -30,18 +30,21 @@ export function read() {
 export function toAddress() {
   const address = new URLSearchParams(IN_ADDRESS.map((name) => [name, form.elements[name].value]));
   if (form.elements.data.value === "drawn") address.set("points", extras.points.flat().join("_"));
-  history.replaceState(null, "", `#${address}`);
+  history.replaceState(null, "", `?${address}`);
 }
 
 /** Fill the form from the address, and return the names of the settings it had wrong. */
 export function fromAddress() {
-  const address = new URLSearchParams(location.hash.slice(1));
+  const address = new URLSearchParams(location.search);
   const wrong = [];
   for (const name of IN_ADDRESS.filter((each) => address.has(each))) {
     const control = form.elements[name];
     const usual = control.value;
     control.value = address.get(name);
-    if (control.value !== address.get(name)) {
+    if (
+      control.value !== address.get(name) &&
+      parseFloat(control.value) !== Number(address.get(name))
+    ) {
       control.value = usual;
       wrong.push(name);
     }
