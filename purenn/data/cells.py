@@ -39,7 +39,7 @@ _AMOUNT = re.compile(
 _DIGITS = {
     mark: re.compile(
         rf"[0-9]*(?:[{mark}][0-9]*)?(?:e[+-]?[0-9]+)?"  # No thousands separators,
-        rf"|[1-9][0-9]{{0,2}}(?:{other}[0-9]{{2}})*"  # or lakhs and thousands.
+        rf"|[1-9][0-9]{{0,2}}(?:[{other}][0-9]{{2}})*"  # or lakhs and thousands.
         rf"(?:[{other}'’ ][0-9]{{3}})+(?:[{mark}][0-9]*)?"
     )
     for mark, other in [(".", ","), (",", ".")]
@@ -54,6 +54,8 @@ _TIME = re.compile(
     r"(?:t|,? | at )([0-9]{1,2}):([0-5][0-9])(?::([0-5][0-9](?:[.,][0-9]+)?))?"
     r" ?([ap]m)? ?(?:z|utc|gmt)?(?:([+-])([0-9]{2}):?([0-9]{2})?)?$"
 )
+# With no month's name to go by, only these forms count: 1,001.01 is no date.
+_IN_FIGURES = re.compile(r"[0-9]+([-/]|\. ?)[0-9]{1,2}\1[0-9]+|[0-9]+[-/][0-9]+")
 _DATE = re.compile(r"(\w{1,9})([-/., ]{1,2})(\w{1,9})(?:[-/., ]{1,2}([0-9]{1,4}))?")
 
 
@@ -179,6 +181,8 @@ def read_date(cell: Cell) -> Reading:
     if not match:
         return Reading({})
     a, separator, b, c = match.groups()
+    if not re.search("[a-z]", match[0]) and not _IN_FIGURES.fullmatch(match[0]):
+        return Reading({})
     if c is None:  # A month: 2024-03, Mar-24 or 03/2024. But 2024.03 is a number.
         year, month = (a, b) if len(a) == 4 and a.isdigit() else (b, a)
         is_month = len(year) == 4 or (month.isalpha() and separator == "-")
@@ -225,6 +229,6 @@ def _dates(orders: dict[str, tuple[str, str, str]], time: float) -> Reading:
             date = datetime.date(int(year), int(month), int(day))
         except ValueError:
             continue  # There is no such day, so this is not the spelling.
-        if len(year) == 4:
+        if len(year) == 4 and len(month) < 3 and len(day) < 3:
             values[spelling] = (date - datetime.date(1970, 1, 1)).days + time
     return Reading(values)

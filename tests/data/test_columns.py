@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from purenn import DataError, Table
-from purenn.data.cells import read_date
+from purenn.data.cells import read_date, read_number
 from purenn.data.columns import Style, kind_of, read_column
 from purenn.data.reading import from_bytes
 
@@ -138,3 +138,15 @@ def test_a_lone_cell_must_be_in_the_unit_that_was_learned(cell, unit):
         assert read_column(column(sound), "c", "number", Style(".", unit))[0] == [3]
     with pytest.raises(DataError, match="line 2"):
         read_column(column(cell), "c", "number", Style(".", unit))
+
+
+@pytest.mark.parametrize("marks", [",.", ".,", " ,", " .", "'."])
+def test_no_amount_is_taken_for_a_date(marks):
+    amounts = [f"{cents / 100:,.2f}" for cents in range(100_000, 102_000, 7)]
+    cells = [amount.translate(str.maketrans(",.", marks)) for amount in amounts]
+    assert [cell for cell in cells if read_date(cell).values] == []
+
+
+def test_lakhs_are_grouped_by_one_mark_only():
+    assert read_number("1,00,000.5").values == {".": 100_000.5}
+    assert read_number("1,00.000,").values == {}
