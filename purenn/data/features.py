@@ -69,10 +69,18 @@ class Feature(NamedTuple):
         [[0.0, 0.0], [1.0, 0.0]]
         """
         if self.kind == "category":
-            keys = map(label_key, self.labels)
-            return [[1.0 if value == key else 0.0 for value in values] for key in keys]
+            return [[1.0 if v == key else 0.0 for v in values] for key in self.keys]
         mean, scale = self.mean, self.scale
         return [for_each(lambda v: 0.0 if v is None else (v - mean) / scale, values)]
+
+    @property
+    def keys(self) -> list[str]:
+        """What `read` gives for each of the labels, in their order.
+
+        >>> Feature("colour", "category", labels=("Blue", "Red")).keys
+        ['blue', 'red']
+        """
+        return [label_key(label) for label in self.labels]
 
     @property
     def width(self) -> int:

@@ -21,7 +21,7 @@ from purenn.errors import PurennError
 from purenn.learn.curves import POOR, read_curves
 from purenn.learn.findings import Finding
 from purenn.learn.history import History
-from purenn.learn.training import Samples, as_samples
+from purenn.learn.training import Samples, check_samples
 from purenn.linalg import ArrayLike, Matrix, Vector
 from purenn.nn.activations import Identity, ReLU, Sigmoid, Softmax, Tanh
 from purenn.nn.backpropagation import backward, before_loss, forward
@@ -46,8 +46,7 @@ def diagnose(
     >>> print(diagnose(net, [[-1], [0], [1]], [1, 0, 1])[0])
     no-nonlinearity: The 2 dense layers multiply out to one linear map. Put an ...
     """
-    samples = as_samples(x)
-    t, loss = net.check_targets(samples.take_rows([0])[0], len(samples), t, loss)
+    samples, t, loss = check_samples(net, x, t, loss)
     rows = sorted(Random(0).sample(range(len(t)), min(len(t), MOST_ROWS)))
     x, t = samples.take_rows(rows).map(float), t.take_rows(rows).map(float)
 
@@ -64,10 +63,8 @@ def diagnose(
         *_linear(net, dense, values, share),
     ]
     for i, layer in enumerate(layers):
-        k, is_hidden = (
-            net.output_names[i][1:].rstrip("'") or len(dense),
-            i < max(dense, default=0),
-        )
+        k = net.output_names[i][1:].rstrip("'") or len(dense)  # Y has no number.
+        is_hidden = i < max(dense, default=0)
         if isinstance(layer, Dense) and is_hidden:
             findings += _symmetric(layer, k)
         elif isinstance(layer, ReLU):

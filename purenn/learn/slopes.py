@@ -50,30 +50,23 @@ class Ruler(NamedTuple):
         for i in largest + self.random.sample(
             others, min(len(others), self.most - len(largest))
         ):
-            index = divmod(i, array.shape[1]) if len(array.shape) == 2 else (i,)
             given = float(claim.entries[i])
-            slope, blur = self._slope(run, array, index, 1e-5)
+            slope, blur = self._slope(run, array, i, 1e-5)
             if abs(given - slope) <= blur + rounding:
                 continue
             # A closer look steps over fewer kinks, and allows for those it is on.
-            closer, blur = self._slope(run, array, index, 1e-7, kinks=True)
+            closer, blur = self._slope(run, array, i, 1e-7, kinks=True)
             if not abs(given - closer) <= blur + rounding:
+                index = _index(array, i)
                 values = f"is {given:.6g}, but the measured slope is {slope:.6g}."
                 return str(list(index)), values + self._hint(given, slope, claim, index)
         return None
 
     def _slope(
-        self,
-        run: Run,
-        array: Array,
-        index: tuple[int, ...],
-        h: float,
-        kinks: bool = False,
+        self, run: Run, array: Array, i: int, h: float, kinks: bool = False
     ) -> tuple[float, float]:
-        """The central difference at one entry, and how far it may be off."""
-        w = array.entries[
-            index[0] * array.shape[1] + index[1] if index[1:] else index[0]
-        ]
+        """The central difference at entry i, and how far it may be off."""
+        w, index = array.entries[i], _index(array, i)
         h *= max(1, abs(w))
         down, up = (run(array.with_entry(index, w + step)) for step in (-h, h))
         low, high = self.loss.value(down, self.t), self.loss.value(up, self.t)
@@ -122,3 +115,7 @@ class Ruler(NamedTuple):
         ratio = given / slope if slope else 0
         is_telling = 1e-4 < abs(ratio) < 1e4
         return f"\n  It is {ratio:.5g} times what it should be." if is_telling else ""
+
+
+def _index(array: Array, i: int) -> tuple[int, ...]:
+    return divmod(i, array.shape[1]) if len(array.shape) == 2 else (i,)

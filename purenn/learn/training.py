@@ -134,17 +134,14 @@ def train(
     >>> net(x).T.map(round)
     Matrix([[0, 1, 1, 0]])
     """
-    x = as_samples(x)
-    t, loss = net.check_targets(x.take_rows([0])[0], len(x), t, loss)
+    x, t, loss = check_samples(net, x, t, loss)
     optimizer = Adam(0.01) if optimizer is None else optimizer
     if not isinstance(optimizer, Optimizer):
         raise PurennError(f"{optimizer!r} is not an optimizer, such as SGD(0.1).")
     if patience is not None and not callable(patience):
         require_count("patience", patience)
     if validation is not None:  # A fault in it should show before any training.
-        x_aside = as_samples(validation[0])
-        sample, count = x_aside.take_rows([0])[0], len(x_aside)
-        validation = x_aside, net.check_targets(sample, count, validation[1], loss)[0]
+        validation = check_samples(net, *validation, loss)[:2]
     history = History() if history is None else history
     epochs, seed = require_count("epochs", epochs), require_seed(seed)
     optimizer.start_on(net)
@@ -188,6 +185,18 @@ def mean_loss(
     """
     x = as_samples(x)
     return sum(net.loss(*b, loss) * len(b[0]) for b in batches(x, t, 256)) / len(x)
+
+
+def check_samples(
+    net: Network, x: Samples | ArrayLike, t: ArrayLike, loss: str | Loss
+) -> tuple[Samples, Matrix, Loss]:
+    """Like `Network.check_problem`, but only the first sample is taken out to look at.
+
+    >>> check_samples(Network.random([1, 1]), [[1], [2]], [5, 6], "mse")[1].T
+    Matrix([[5, 6]])
+    """
+    x = as_samples(x)
+    return (x, *net.check_targets(x.take_rows([0])[0], len(x), t, loss))
 
 
 def as_samples(x: Any) -> Samples:

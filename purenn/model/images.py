@@ -35,7 +35,7 @@ def from_images(training: Pair, test: Pair | None = None, seed: int = 0) -> Prob
         return Problem(schema, x, y, pixels(schema, test[0]), test_y, "test", rows, [])
     if rows < FEWEST_TO_SPLIT:
         return Problem(schema, x, y, x, y, "training", rows, [])
-    parts = [(x.only(part), [y[i] for i in part]) for part in split(y, True, 5, seed)]
+    parts = [(x.only(part), [y[i] for i in part]) for part in split(y, True, seed)]
     return Problem(schema, *parts[0], *parts[1], "held-out", rows, [])
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any, NamedTuple
 
-from purenn.data.cells import label_key
 from purenn.learn.findings import Finding
 from purenn.learn.history import History
 from purenn.learn.scores import accuracy, confusion_matrix, r2, root_mean_squared_error
@@ -41,7 +40,7 @@ class Outcome(NamedTuple):
 
     def confusion(self) -> list[list[Any]]:
         """The network's confusion matrix, with the classes in the target's order."""
-        keys = [label_key(label) for label in self.problem.schema.target.labels]
+        keys = self.problem.schema.target.keys
         return confusion_matrix(
             self.answers["network"], self.problem.test_y, keys
         ).tolist()

@@ -86,7 +86,7 @@ def prepare(
     training = list(range(len(table)))
     held_out: list[int] = []
     if test is None and len(table) >= FEWEST_TO_SPLIT:
-        training, held_out = split(y, bool(goal.labels), 5, seed)
+        training, held_out = split(y, bool(goal.labels), seed)
     if not goal.labels:
         style: dict[str, Any] = {"spelling": goal.spelling, "unit": goal.unit}
         goal = features.scaled(target, "number", y, training)._replace(**style)
@@ -124,13 +124,11 @@ def prepare(
     return Problem(schema, *parts[0], *parts[1], "held-out", len(y), notes)
 
 
-def split(
-    y: Sequence[Any], by_class: bool, one_in: int, seed: int
-) -> tuple[list[int], list[int]]:
-    """Row numbers to keep, and one in so many to set aside, keeping class shares.
+def split(y: Sequence[Any], by_class: bool, seed: int) -> tuple[list[int], list[int]]:
+    """Row numbers to keep, and a fifth to set aside, keeping class shares.
 
     >>> y = ["a"] * 10 + ["b"] * 5
-    >>> [y[i] for i in split(y, by_class=True, one_in=5, seed=0)[1]]
+    >>> [y[i] for i in split(y, by_class=True, seed=0)[1]]
     ['a', 'a', 'b']
     """
     order = list(range(len(y)))
@@ -138,7 +136,7 @@ def split(
     if by_class:  # The only row of a class stays, or the class could not be learned.
         counts = Counter(y)
         order = sorted((i for i in order if counts[y[i]] > 1), key=y.__getitem__)
-    aside = set(order[one_in // 2 :: one_in])
+    aside = set(order[2::5])
     return [i for i in range(len(y)) if i not in aside], sorted(aside)
 
 

@@ -29,7 +29,7 @@ def on_inputs(schema: Schema, table: Table) -> list[str]:
     for feature in schema.used:
         values = feature.read(table)
         if feature.kind == "category":
-            known = {"", *map(label_key, feature.labels)}
+            known = {"", *feature.keys}
             odd = [i for i, key in enumerate(values) if key not in known]
             what = "was never seen in training, so it counts as none of the labels"
         else:

@@ -14,7 +14,6 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from purenn.data.cells import label_key
 from purenn.data.features import Feature
 from purenn.data.table import Table
 from purenn.errors import DataError, count, quoted, suggestion
@@ -75,7 +74,7 @@ class Schema(NamedTuple):
 
     def values(self, outputs: Matrix) -> list[Any]:
         """The answers in the form that `Feature.read` gives, to compare with it."""
-        keys = {label: label_key(label) for label in self.target.labels}
+        keys = dict(zip(self.target.labels, self.target.keys))
         return [keys.get(answer, answer) for answer in self.answers(outputs)]
 
     def probabilities(self, outputs: Matrix) -> Matrix:

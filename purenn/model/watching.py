@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import copy
 
-from purenn.data.cells import label_key
 from purenn.learn.diagnosis import diagnose
 from purenn.learn.findings import Finding
 from purenn.learn.history import History
@@ -34,7 +33,7 @@ class Watch:
     def __init__(self, problem: Problem, net: Network, progress: Progress) -> None:
         self._problem, self._net, self._progress = problem, net, progress
         self.losses: list[float] = []
-        classes = set(map(label_key, problem.schema.target.labels))
+        classes = set(problem.schema.target.keys)
         # A class that training never saw has no output, and so no loss.
         rows = [i for i, y in enumerate(problem.test_y) if y in classes or not classes]
         rows = rows[:: len(rows) // MOST_ROWS + 1]

@@ -8,9 +8,9 @@ from functools import partial
 from random import Random
 from typing import Any, Callable
 
-from purenn.data.cells import label_key
 from purenn.linalg import Matrix
 from purenn.model.outcome import Outcome, outputs
+from purenn.model.schema import Schema
 from purenn.model.trained import Model
 from purenn.nn.layers import Dense
 from purenn.nn.network import Network
@@ -52,7 +52,7 @@ def gallery(model: Model) -> dict[str, Callable[[], Picture]]:
         labels = schema.target.labels
         ends = labels[1:] if len(labels) == 2 else labels or [schema.target.name]
         pictures["network"] = partial(
-            diagram, model.network, None, _input_names(model), ends
+            diagram, model.network, None, input_names(schema), ends
         )
     return pictures
 
@@ -78,7 +78,7 @@ class _View:
         target, y = self.schema.target, [self.actual[i] for i in self.rows]
         labels: list[Any] = list(target.labels)
         if labels:
-            keys = {label_key(label): i for i, label in enumerate(labels)}
+            keys = {key: i for i, key in enumerate(target.keys)}
             groups = [keys.get(key, len(keys)) for key in y]
             labels += ["a class not seen in training"] * (len(keys) in groups)
         else:
@@ -90,7 +90,7 @@ class _View:
                 f"{high:.4g} or more",
             ]
         points = self.x * self.scale + self.mean
-        return spaces.Cloud(points, _input_names(self.model), groups, labels)
+        return spaces.Cloud(points, input_names(self.schema), groups, labels)
 
     def _on_grid(self, answer: Callable[[Matrix], Any]) -> dict[str, Any]:
         def run(net: Network, grid: Matrix) -> Any:
@@ -157,9 +157,15 @@ def _units(model: Model) -> Picture:
     )
 
 
-def _input_names(model: Model) -> list[str]:
+def input_names(schema: Schema) -> list[str]:
+    """A name for each of the network's inputs.
+
+    >>> from purenn import prepare, read_table
+    >>> input_names(prepare(read_table("penguins")).schema)[2:4]
+    ['island: Torgersen', 'bill_length_mm']
+    """
     names = []
-    for feature in model.schema.used:
+    for feature in schema.used:
         name = feature.name + " (days since 1970)" * (feature.kind == "date")
         names += [f"{name}: {'empty' if c == '' else c}" for c in feature.labels] or [
             name

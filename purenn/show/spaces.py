@@ -85,6 +85,7 @@ def hidden_space(net: Network, x: Matrix, cloud: Cloud, has_border: bool) -> Pic
     if len(dense) < 2:
         raise PurennError("this network has no hidden layer to draw.")
     at, last = dense[-1]
+    has_border = has_border and last.units == 1
     level = 0 if isinstance(net.layers[-1], (Sigmoid, Tanh)) else 0.5  # Of the border.
     before = cloud if cloud.points.shape[1] == 2 else _flattened(cloud, x)
     after = view_of_hidden(cloud, forward(net.layers[:at], x)[-1], last)
@@ -99,14 +100,14 @@ def hidden_space(net: Network, x: Matrix, cloud: Cloud, has_border: bool) -> Pic
         [("input space", before), ("hidden space", after)]
     ):
         across, up = each.scales()
-        if panel and has_border and last.units == 1 and last.inputs != 2:
+        if panel and has_border and last.inputs != 2:
             across = Scale.over(across.label, [level, *each.points.T[0]])
         axes = Axes(picture, across, up, heading, panel)
-        if panel and has_border and last.units == 1:
+        if panel and has_border:
             _border(axes, last, level)
         axes.scatter(each.points.rows(), each.groups)
     picture.legend(cloud.labels)
-    if has_border and last.units == 1:
+    if has_border:
         picture.legend(["the last layer's border"], [(INK, True)])
     if max(x.shape[1], last.inputs) > 2:
         picture.note(

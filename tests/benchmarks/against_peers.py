@@ -143,7 +143,7 @@ def classroom(python, folder):
         a, b = race(process(*ours), process(*theirs), rounds=5)
         scores = []
         for seed in range(10):
-            kept, aside = split([str(c) for c in y], True, 5, seed)
+            kept, aside = split([str(c) for c in y], True, seed)
             peer = make_pipeline(StandardScaler(), MLPClassifier(random_state=seed))
             peer_score = peer.fit(x[kept], y[kept]).score(x[aside], y[aside])
             scores.append((fit(path, seed=seed).scores["network"], peer_score))

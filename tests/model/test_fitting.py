@@ -46,7 +46,7 @@ def test_the_hidden_layer_helps_on_circles_and_the_line_is_fair_on_iris():
 def test_held_out_rows_play_no_part_in_training():
     rows = [list(row.values()) for row in read_table("penguins")]
     before = fit(Table(None, rows), epochs=2)
-    for i in split([row[-1].lower() for row in rows], True, 5, seed=0)[1]:
+    for i in split([row[-1].lower() for row in rows], True, seed=0)[1]:
         rows[i][:6] = ["Atlantis", "1000", "", "-5", "0", "male"]
     after = fit(Table(None, rows), epochs=2)
     assert after.network.weights() == before.network.weights()

@@ -9,10 +9,10 @@ from typing import Any
 from runs import Run
 
 from purenn import Matrix, Network, PurennError, batches, explain
-from purenn.data.cells import label_key
 from purenn.errors import count
 from purenn.model import summary
 from purenn.nn.backpropagation import forward
+from purenn.show.gallery import input_names
 from purenn.show.spaces import Cloud, view_of_hidden
 from purenn.show.svg import COLOURS, GREY
 
@@ -35,7 +35,7 @@ class Stage:
         x, y, self._held_out = zip(*rows[:: -(-len(rows) // MOST_POINTS)])
         self._x = Matrix(x)
         if target.labels:
-            keys = [label_key(label) for label in target.labels]
+            keys = target.keys
             groups, labels = list(map(keys.index, y)), list(map(str, target.labels))
         else:
             groups = [int(value > target.mean) for value in y]
@@ -45,7 +45,7 @@ class Stage:
         is_turned = run.settings["data"] == "file" and used[0].name != run.settings["x"]
         order = slice(None, None, -1 if is_turned else 1)
         mean, scale = [f.mean for f in used], [f.scale for f in used]
-        names = [f.name + " (days since 1970)" * (f.kind == "date") for f in used]
+        names = input_names(run.schema)
         self._cloud = Cloud(
             (self._x * scale + mean)[:, order], names[order], groups, labels
         )
