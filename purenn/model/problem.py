@@ -80,7 +80,7 @@ def prepare(
     elif target in categories:
         task = "classification"
     notes: list[str] = []
-    table = _with_target(table, target, notes)
+    all_lines, table = table.lines, _with_target(table, target, notes)
     goal, y = read_target(table, target, task)
 
     training = list(range(len(table)))
@@ -108,8 +108,9 @@ def prepare(
         )
     for feature, values in [*learned, (goal, y)]:
         if feature.kind == "number" and (row := features.stray(values)) is not None:
+            number = all_lines.index(table.lines[row]) + 1  # Left-out rows count too.
             notes.append(
-                f"In row {row + 1:,}, {quoted(feature.name)} is {values[row]:g}, "
+                f"In row {number:,}, {quoted(feature.name)} is {values[row]:g}, "
                 "far from the other values. If that is a slip, it distorts both models."
             )
     x = features.encode(schema.used, [values for f, values in learned if f.width])

@@ -192,3 +192,8 @@ def test_the_line_is_fair_on_many_classes_that_lie_in_bands():
     random = Random(0)
     x = [[random.random(), random.random()] for _ in range(400)]
     assert fit(x, [int(8 * a) for a, _ in x], hidden=1).scores["linear"] > 0.9
+
+
+def test_a_stray_value_is_placed_by_its_row_even_after_rows_are_left_out():
+    rows = [[0, ""], *([i, i / 3] for i in range(30)), [9999, 1]]
+    assert "In row 32," in prepare(Table(["x", "y"], rows)).notes[1]
