@@ -10,8 +10,8 @@ Vector([0.5, 0.5, 0.5, 0.5])
 >>> net(x).T.map(round)
 Matrix([[0, 1, 1, 0]])
 
-The textbook is `linalg`, `nn` and `learn`, in that order. The other folders put
-it to work on files and pictures, and are loaded on first use.
+The textbook is `linalg`, `nn` and `learn`. The README says in which order to read
+it. The other folders put it to work, and are loaded on first use.
 """
 
 from __future__ import annotations
@@ -25,19 +25,17 @@ from purenn.errors import (
     ShapeError,
     SingularMatrixError,
 )
+from purenn.learn.descent import SGD, Optimizer
 from purenn.learn.history import History
-from purenn.learn.optimizers import (
-    SGD,
-    AdaGrad,
-    Adam,
-    Memory,
-    Momentum,
-    Optimizer,
-    RMSProp,
-)
+from purenn.learn.memory import Memory
+from purenn.learn.optimizers import AdaGrad, Adam, Momentum, RMSProp
+from purenn.learn.samples import Sequences
 from purenn.learn.scores import accuracy, confusion_matrix, r2, root_mean_squared_error
 from purenn.learn.training import batches, train
-from purenn.linalg import Line, Matrix, Vector, least_squares, solve
+from purenn.linalg import Matrix, Vector
+from purenn.linalg.functions import equal, exp, log, maximum, minimum, one_hot, sqrt
+from purenn.linalg.regression import Line, least_squares
+from purenn.linalg.solving import determinant, inverse, solve
 from purenn.nn.activations import (
     Activation,
     Identity,
@@ -45,45 +43,48 @@ from purenn.nn.activations import (
     ReLU,
     Sigmoid,
     Softmax,
+    Step,
     Tanh,
-    relu,
-    sigmoid,
-    softmax,
-    tanh,
 )
+from purenn.nn.composite import Block, Sequential
 from purenn.nn.dropout import Dropout
+from purenn.nn.functions import relu, sigmoid, softmax, step, tanh
 from purenn.nn.layers import Dense, Layer
 from purenn.nn.losses import Loss
 from purenn.nn.network import Network
+from purenn.nn.record import Record
 
 if TYPE_CHECKING:
+    from purenn.checks.diagnosis import diagnose
+    from purenn.checks.differences import numerical_gradient
+    from purenn.checks.gradient_check import check_gradients
     from purenn.data.bundled import points
     from purenn.data.idx import Images, read_idx
     from purenn.data.reading import read_table
     from purenn.data.table import Table
-    from purenn.learn.diagnosis import diagnose
-    from purenn.learn.gradient_check import check_gradients
     from purenn.model.fitting import Interrupted, fit
     from purenn.model.problem import prepare
     from purenn.model.trained import Model, load
-    from purenn.show.drawing import draw
-    from purenn.show.equation_sheets import explain_least_squares, explain_solve
-    from purenn.show.step_sheet import explain
-    from purenn.show.svg import Picture
-    from purenn.show.worksheet import Worksheet
+    from purenn.show.pictures.drawing import draw
+    from purenn.show.pictures.svg import Picture
+    from purenn.show.sheets.equations import explain_least_squares, explain_solve
+    from purenn.show.sheets.training_step import explain
+    from purenn.show.sheets.worksheet import Worksheet
 
 __version__ = "0.1.0"
 
 # fmt: off
 __all__ = [
-    "Vector", "Matrix", "solve", "least_squares", "Line",
-    "Network", "Layer", "Dense", "Dropout", "Loss",
-    "Activation", "Identity", "ReLU", "LeakyReLU", "Sigmoid", "Softmax", "Tanh",
-    "relu", "sigmoid", "softmax", "tanh",
-    "train", "batches", "History",
+    "Vector", "Matrix",
+    "exp", "log", "sqrt", "maximum", "minimum", "equal", "one_hot",
+    "solve", "inverse", "determinant", "least_squares", "Line",
+    "Network", "Layer", "Dense", "Dropout", "Block", "Sequential", "Record", "Loss",
+    "Activation", "Identity", "Step", "ReLU", "LeakyReLU", "Sigmoid", "Softmax", "Tanh",
+    "step", "relu", "sigmoid", "softmax", "tanh",
+    "train", "batches", "History", "Sequences",
     "Optimizer", "Memory", "SGD", "Momentum", "AdaGrad", "RMSProp", "Adam",
-    "check_gradients", "diagnose",
     "accuracy", "confusion_matrix", "r2", "root_mean_squared_error",
+    "check_gradients", "numerical_gradient", "diagnose",
     "read_table", "Table", "read_idx", "Images", "points",
     "fit", "prepare", "Model", "load", "Interrupted",
     "explain", "explain_solve", "explain_least_squares", "Worksheet", "draw", "Picture",
@@ -92,33 +93,31 @@ __all__ = [
 # fmt: on
 
 _LOADED_ON_USE = {
-    "check_gradients": "learn.gradient_check",
-    "diagnose": "learn.diagnosis",
-    "read_table": "data.reading",
-    "Table": "data.table",
-    "fit": "model.fitting",
-    "Interrupted": "model.fitting",
-    "Model": "model.trained",
-    "load": "model.trained",
-    "read_idx": "data.idx",
-    "Images": "data.idx",
-    "points": "data.bundled",
-    "prepare": "model.problem",
-    "explain": "show.step_sheet",
-    "explain_solve": "show.equation_sheets",
-    "explain_least_squares": "show.equation_sheets",
-    "Worksheet": "show.worksheet",
-    "draw": "show.drawing",
-    "Picture": "show.svg",
+    "checks.diagnosis": "diagnose",
+    "checks.differences": "numerical_gradient",
+    "checks.gradient_check": "check_gradients",
+    "data.bundled": "points",
+    "data.idx": "Images read_idx",
+    "data.reading": "read_table",
+    "data.table": "Table",
+    "model.fitting": "Interrupted fit",
+    "model.problem": "prepare",
+    "model.trained": "Model load",
+    "show.pictures.drawing": "draw",
+    "show.pictures.svg": "Picture",
+    "show.sheets.equations": "explain_least_squares explain_solve",
+    "show.sheets.training_step": "explain",
+    "show.sheets.worksheet": "Worksheet",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _LOADED_ON_USE:
-        raise AttributeError(f"module 'purenn' has no attribute {name!r}")
     from importlib import import_module
 
-    return getattr(import_module(f"purenn.{_LOADED_ON_USE[name]}"), name)
+    for module, names in _LOADED_ON_USE.items():
+        if name in names.split():
+            return getattr(import_module(f"purenn.{module}"), name)
+    raise AttributeError(f"module 'purenn' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

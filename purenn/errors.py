@@ -65,6 +65,29 @@ class DivergedError(PurennError):
     """
 
 
+class NotFoundError(PurennError, IndexError, KeyError):
+    """An index or a name that is not there. Python's own errors for that catch it."""
+
+    __str__ = ValueError.__str__  # A KeyError would put the message in quotes.
+
+
+class TooLargeError(DataError, OverflowError):
+    """A result that no float can hold."""
+
+
+class UnsupportedError(PurennError, TypeError):
+    """An operation that makes no sense for this kind of object."""
+
+
+class MissingMethodError(PurennError, NotImplementedError):
+    """A class of your own lacks a method that its base leaves to it."""
+
+
+def missing_method(owner: object, method: str) -> PurennError:
+    """The error for a layer, loss or optimizer that lacks one of its methods."""
+    return MissingMethodError(f"{type(owner).__name__} needs a method {method}.")
+
+
 def quoted(value: object) -> str:
     r"""Show a user's text in a message: short, on one line, with no control codes.
 

@@ -15,7 +15,7 @@ from purenn.cli.paths import check_outputs, table_at
 from purenn.data.idx import read_folder, read_idx
 from purenn.data.table import as_table
 from purenn.errors import DataError
-from purenn.model import remarks
+from purenn.model import prediction_notes
 from purenn.model.trained import load
 
 
@@ -33,10 +33,10 @@ def predict(args: Namespace) -> None:
         table, notes = as_table(labels or [""]).named([schema.target.name]), []
     else:
         data = table = schema.align(table_at(args.data, args))
-        notes = remarks.on_inputs(schema, table)
+        notes = prediction_notes.on_inputs(schema, table)
     outputs = model.outputs(data)
     answers = schema.answers(outputs)
-    for note in [*notes, *remarks.on_score(schema, table, answers)]:
+    for note in [*notes, *prediction_notes.on_score(schema, table, answers)]:
         print(note, file=sys.stderr)
 
     if args.json:

@@ -13,7 +13,7 @@ from typing import Any
 
 from purenn.data.cells import Cell, fold
 from purenn.errors import DataError, count, quoted, suggestion
-from purenn.linalg.entries import is_list
+from purenn.linalg.validation import is_list, plain
 
 MAX_CELLS = 50_000_000  # MNIST as one CSV file has 47 million.
 MAX_COLUMNS = 20_000
@@ -170,7 +170,7 @@ def as_table(data: Any, labels: Any = None) -> Table:
         raise DataError(
             f"expected a table, a list of rows or a list of dicts, not {data!r:.60}."
         )
-    records = list(data)
+    records = list(plain(data))
     names = None
     if records and all(isinstance(record, Mapping) for record in records):
         # Keys match like column names, and a key that a row lacks is an empty cell.
@@ -202,8 +202,7 @@ def as_table(data: Any, labels: Any = None) -> Table:
 
 def _cell(value: Any) -> Cell:
     """Python's own text or number for any value. None and NaN are empty."""
-    if hasattr(value, "item") and not is_list(value):
-        value = value.item()  # One of NumPy's numbers.
+    value = value if is_list(value) or hasattr(value, "year") else plain(value)
     if is_list(value) or isinstance(value, Mapping):
         raise DataError(f"a cell must hold one value, not {value!r:.60}.")
     if isinstance(value, int):

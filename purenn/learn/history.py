@@ -1,7 +1,7 @@
 """The record of a training run, and what it says about going on.
 
 The loss on the training data nearly always keeps falling a little. Past some
-point that is only learning the noise by heart, which shows as a rising loss on
+point that is only memorizing the noise, which shows as a rising loss on
 data kept aside for validation. Stopping there is called early stopping.
 
 >>> history = History()
@@ -22,7 +22,9 @@ class History:
     `loss` is the mean over the epoch's batches, each measured just before its
     step. `validation_loss` is measured after the epoch. The validation loss if
     there is one, and otherwise the loss, decides which is the `best_epoch`
-    (counted from 1) and for how many epochs the run has `stalled_for`.
+    (counted from 1) and for how many epochs the run has `stalled_for`. The loss on
+    a pair that `train` only has to `watch` is in `validation_loss` too, but decides
+    nothing.
 
     >>> from purenn import Network, train
     >>> len(train(Network.random([1, 1]), [[1]], [2], epochs=5).loss)
@@ -52,7 +54,7 @@ class History:
         self.loss.append(loss)
         if validation_loss is not None:
             self.validation_loss.append(validation_loss)
-        watched = self.validation_loss or self.loss
+        watched = self.loss if validation_loss is None else self.validation_loss
         if watched[-1] < self._lowest:
             self._lowest, self.best_epoch = watched[-1], len(self.loss)
         self.stalled_for += 1

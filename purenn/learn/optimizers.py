@@ -1,131 +1,19 @@
-"""Optimizers: from a weight and its gradient to a better weight.
+"""More optimizers: gradient descent that remembers earlier gradients.
 
-The gradient g says how the loss grows with the weight w, so a small step the
-other way lowers the loss. Optimizers differ in how they choose that step.
-Each is a formula on single numbers, and `step` applies it to every weight.
-The default settings are PyTorch's, but for a momentum of 0.9.
-
->>> from purenn import Network
->>> net = Network.from_weights({"W1": [[3.0]], "B1": [1.0]})
->>> SGD(0.1).step(net, {"W1": [[8.0]], "B1": [4.0]})
->>> net.weights()
-{'W1': Matrix([[2.2]]), 'B1': Vector([0.6])}
+Plain descent zigzags in a narrow valley, and crawls where the slope is gentle.
+Momentum cures the first by averaging the gradients. AdaGrad and RMSProp cure the
+second by giving each weight a step size of its own. Adam does both. The default
+settings are PyTorch's, but for a momentum of 0.9.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from math import sqrt
-from typing import Any
 
 from purenn.errors import PurennError, require_range
+from purenn.learn.descent import SGD, Optimizer
+from purenn.learn.memory import Memory
 from purenn.nn.network import Network
-
-
-class Memory:
-    """What an optimizer remembers about one weight. It all starts at zero.
-
-    >>> Memory().mean
-    0
-    """
-
-    steps: int = 0
-    velocity: float = 0
-    mean: float = 0
-    square: float = 0
-
-
-class Optimizer:
-    """The base of all optimizers. To write your own, give `update`.
-
-    Weight decay adds `weight_decay * w` to each gradient. That pulls the weights
-    toward zero, and makes it harder to learn the data by heart.
-
-    >>> class SignDescent(Optimizer):
-    ...     def update(self, w, g, memory):
-    ...         return w - self.learning_rate * ((g > 0) - (g < 0))
-    >>> SignDescent(0.25).update(1.0, 80.0, Memory())
-    0.75
-    """
-
-    def __init__(self, learning_rate: float = 0.001, weight_decay: float = 0) -> None:
-        self.learning_rate = require_range("the learning rate", learning_rate)
-        self.weight_decay = require_range("the weight decay", weight_decay)
-        self._net: Network | None = None
-        self.reset()
-
-    def start_on(self, net: Network) -> None:
-        """Forget all earlier steps, unless they were steps of this very network.
-
-        >>> optimizer, net = Adam(), Network.random([1, 1])
-        >>> optimizer.step(net, {"B1": [1.0]})
-        >>> optimizer.start_on(Network.random([1, 1]))
-        >>> optimizer.steps
-        0
-        """
-        if not hasattr(self, "_net"):
-            raise PurennError(
-                f"{type(self).__name__}.__init__ must call super().__init__."
-            )
-        if net is not self._net:
-            self.reset()
-            self._net = net
-
-    def reset(self) -> None:
-        """Forget all earlier steps.
-
-        >>> optimizer = Adam()
-        >>> optimizer.reset()
-        >>> optimizer.steps
-        0
-        """
-        self.steps = 0
-        self._memories: dict[str, list[Memory]] = {}
-
-    def update(self, w: float, g: float, memory: Memory) -> float:
-        """The new value of one weight.
-
-        >>> SGD(0.5).update(w=3.0, g=2.0, memory=Memory())
-        2.0
-        """
-        raise PurennError(f"{self!r} needs a method update(w, g, memory).")
-
-    def step(self, net: Network, gradients: Mapping[str, Any]) -> None:
-        """Update every weight that `gradients` names.
-
-        >>> net = Network.from_weights({"W1": [[1.0]], "B1": [1.0]})
-        >>> SGD(0.5, weight_decay=0.1).step(net, {"W1": [[0.0]]})
-        >>> net.weights()
-        {'W1': Matrix([[0.95]]), 'B1': Vector([1.0])}
-        """
-        self.start_on(net)
-        self.steps += 1
-        update, weights = self.update, net.weights()
-        for name, gradient in net.check_weights(gradients, "the gradient of").items():
-            old = weights[name]
-            if self.weight_decay:
-                gradient += self.weight_decay * old
-            if name not in self._memories:
-                self._memories[name] = [Memory() for _ in old.entries]
-            triples = zip(old.entries, gradient.entries, self._memories[name])
-            new = [update(w, g, memory) for w, g, memory in triples]
-            if new[0] is None:
-                raise PurennError(f"update of {self!r} must return the new weight.")
-            net.put(name, old.unchecked(new, old.shape))
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({self.learning_rate})"
-
-
-class SGD(Optimizer):
-    """Stochastic gradient descent: step against the gradient, in proportion to it.
-
-    >>> SGD(0.1).update(w=1.0, g=5.0, memory=Memory())
-    0.5
-    """
-
-    def update(self, w: float, g: float, memory: Memory) -> float:
-        return w - self.learning_rate * g
 
 
 class Momentum(Optimizer):
@@ -245,3 +133,15 @@ OPTIMIZERS: dict[str, type[Optimizer]] = {
     "rmsprop": RMSProp,
     "adam": Adam,
 }
+
+
+def optimizer_for(net: Network, given: Optimizer | None) -> Optimizer:
+    """The optimizer that `train` was given, or else the network's own Adam."""
+    if given is None:
+        net.default_optimizer = optimizer = net.default_optimizer or Adam(0.01)
+    elif isinstance(given, Optimizer):
+        net.default_optimizer, optimizer = None, given  # Its memory would be stale.
+    else:
+        raise PurennError(f"{given!r} is not an optimizer, such as SGD(0.1).")
+    optimizer.start_on(net)
+    return optimizer

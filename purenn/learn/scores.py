@@ -1,7 +1,7 @@
 """Scores: how good the answers are, in terms that a person can judge.
 
 A loss is made for taking gradients of. A score is made for reading, and means
-most on rows that played no part in training.
+most on rows that played no part in training. Each takes the predictions first.
 
 >>> accuracy(["cat", "dog", "dog", "cat"], ["cat", "dog", "cat", "cat"])
 0.75
@@ -12,11 +12,12 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from typing import Any
 
-from purenn.errors import ShapeError
-from purenn.linalg import Matrix, Vector, VectorLike
-from purenn.linalg.entries import is_list
+from purenn.errors import DataError, ShapeError
+from purenn.linalg import ArrayLike, Matrix, Vector
+from purenn.linalg.validation import is_list, plain
 
 
 def accuracy(predicted: Sequence[Any], actual: Sequence[Any]) -> float:
@@ -25,7 +26,7 @@ def accuracy(predicted: Sequence[Any], actual: Sequence[Any]) -> float:
     >>> accuracy([1, 1], [1, 0])
     0.5
     """
-    pairs = _pairs(predicted, actual)
+    pairs = _class_pairs(predicted, actual)
     return sum(p == a for p, a in pairs) / len(pairs)
 
 
@@ -40,21 +41,23 @@ def confusion_matrix(
     Matrix([[1, 0],
             [1, 1]])
     """
-    counts = Counter(_pairs(predicted, actual))
+    counts = Counter(_class_pairs(predicted, actual))
+    labels = _flat(labels)
     return Matrix([[counts[answer, truth] for answer in labels] for truth in labels])
 
 
-def root_mean_squared_error(predicted: VectorLike, actual: VectorLike) -> float:
+def root_mean_squared_error(predicted: ArrayLike, actual: ArrayLike) -> float:
     """The size of a typical error, in the target's own units.
 
     >>> root_mean_squared_error([13, 17], [10, 20])
     3.0
     """
-    errors = Vector(_flat(predicted), "predicted") - Vector(_flat(actual), "actual")
-    return math.sqrt(errors @ errors / len(errors))
+    p, a, unit = _scaled(predicted, actual)
+    errors = p - a
+    return math.sqrt(errors @ errors / len(a)) * unit
 
 
-def r2(predicted: VectorLike, actual: VectorLike) -> float:
+def r2(predicted: ArrayLike, actual: ArrayLike) -> float:
     """R squared: 1 for no error, 0 for the error of always answering the mean.
 
         R2 = 1 - sum of (predicted - actual)^2 / sum of (mean - actual)^2
@@ -64,15 +67,39 @@ def r2(predicted: VectorLike, actual: VectorLike) -> float:
     >>> r2([1, 2, 4], [1, 2, 3])
     0.5
     """
-    actual = Vector(_flat(actual), "actual")
-    errors = Vector(_flat(predicted), "predicted") - actual
-    if min(actual) == max(actual):
-        return float(errors @ errors == 0)
-    spread = actual - actual.sum() / len(actual)
+    p, a, _ = _scaled(predicted, actual)
+    if a.min() == a.max():
+        return float(p == a)
+    errors, spread = p - a, a - a.mean()
     return float(1 - (errors @ errors) / (spread @ spread))
 
 
-def _pairs(predicted: Sequence[Any], actual: Sequence[Any]) -> list[tuple[Any, Any]]:
+def _scaled(predicted: ArrayLike, actual: ArrayLike) -> tuple[Vector, Vector, float]:
+    """Both in a unit near the largest actual value, so that no square overflows."""
+    columns = zip(*_pairs(predicted, actual))
+    p, a = map(Vector, columns, ["predicted", "actual"])
+    unit = 2.0 ** (math.frexp(abs(a).max())[1] - 1)  # A power of 2 changes no digit.
+    return p / unit, a / unit, unit
+
+
+def _class_pairs(
+    predicted: Sequence[Any], actual: Sequence[Any]
+) -> list[tuple[Any, Any]]:
+    """Refuse probabilities, which never equal a class and so would all be wrong."""
+    pairs = _pairs(predicted, actual)
+    sides = [
+        {v for v in side if isinstance(v, (float, Fraction)) and v % 1 != 0}
+        for side in zip(*pairs)
+    ]
+    if bool(sides[0]) != bool(sides[1]):
+        raise DataError(
+            f"{min(sides[0] or sides[1])} looks like a probability, not a class.\n"
+            "  For yes or no, score y > 0.5, and for more classes y.argmax(axis=1)."
+        )
+    return pairs
+
+
+def _pairs(predicted: ArrayLike, actual: ArrayLike) -> list[tuple[Any, Any]]:
     predicted, actual = _flat(predicted), _flat(actual)
     if len(predicted) != len(actual) or len(actual) == 0:
         raise ShapeError(
@@ -84,9 +111,11 @@ def _pairs(predicted: Sequence[Any], actual: Sequence[Any]) -> list[tuple[Any, A
 
 def _flat(values: Iterable[Any]) -> list[Any]:
     """One value for each row. A network with one output gives rows of length 1."""
-    rows = [list(value) if is_list(value) else [value] for value in values]
+    if not is_list(values):
+        raise DataError(f"a score needs a list of answers, not {values!r:.40}.")
+    rows = [list(plain(v)) if is_list(v) else [plain(v)] for v in plain(values)]
     if any(len(row) != 1 for row in rows):
         raise ShapeError(
-            "a score needs one answer a row. For classes, take its argmax."
+            "a score needs one answer a row. For classes, take y.argmax(axis=1)."
         )
     return [value for [value] in rows]

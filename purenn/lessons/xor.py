@@ -21,10 +21,10 @@ from purenn import (
     Vector,
     least_squares,
     relu,
-    solve,
     train,
 )
-from purenn.linalg import Step
+from purenn.linalg.normal_equations import fit_line, normal_equations
+from purenn.linalg.notation import RowOperation
 from purenn.show.text import (
     augmented,
     beside,
@@ -53,7 +53,7 @@ def lesson(seed: int = 0) -> str:
     parts = [
         a_line_fails(),
         stacking_fails(),
-        a_bend_succeeds(),
+        a_hidden_layer_succeeds(),
         descent_finds_it(seed),
     ]
     return "\n\n".join([opening, *parts])
@@ -66,10 +66,9 @@ def a_line_fails() -> str:
     1. A line fails
     ...w = [0, 0] and b = 1/2...
     """
-    design = Matrix([[*row, 1] for row in X])  # The column of ones stands for b.
-    left, right = design.T @ design, design.T @ T
-    steps: list[Step] = []
-    *w, b = solve(left, right, steps)
+    left, right = normal_equations(X, T)
+    steps: list[RowOperation] = []
+    *w, b = fit_line(X, T, steps)
     y = X @ w + b
     stages = [["start", *augmented([[*row, side] for row, side in zip(left, right)])]]
     stages += [[str(step), *augmented(step.rows)] for step in steps]
@@ -116,10 +115,10 @@ def stacking_fails() -> str:
     )
 
 
-def a_bend_succeeds() -> str:
+def a_hidden_layer_succeeds() -> str:
     """Part 3: move the points with two ReLU units, and fit a line there.
 
-    >>> print(a_bend_succeeds())
+    >>> print(a_hidden_layer_succeeds())
     3. A hidden layer moves the points
     ...w = [1, -2] and b = 0...
     """

@@ -6,7 +6,7 @@ from html import escape
 
 from purenn import Dense, Network, ReLU, draw
 from purenn.lessons.xor import C, T, W, X, descend, lesson
-from purenn.show.page import page, tag
+from purenn.show.html import page, tag
 from purenn.show.report import figures
 
 

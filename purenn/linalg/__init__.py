@@ -1,32 +1,6 @@
-"""Linear algebra, by hand.
+"""Linear algebra, by hand: vectors, matrices, and the solving of equations."""
 
-Read in this order: `kernel`, `entries`, `elementwise`, `matrix`, `elimination`,
-`solving`, `normal_equations`. `notation` only prints them.
-"""
+from purenn.linalg.matrix import Array, Matrix, Vector, as_array
+from purenn.linalg.validation import ArrayLike
 
-from purenn.linalg.elementwise import Array
-from purenn.linalg.elimination import Step
-from purenn.linalg.matrix import (
-    ArrayLike,
-    Matrix,
-    MatrixLike,
-    Vector,
-    VectorLike,
-    as_array,
-)
-from purenn.linalg.normal_equations import Line, least_squares
-from purenn.linalg.solving import solve
-
-__all__ = [
-    "Array",
-    "ArrayLike",
-    "Line",
-    "Matrix",
-    "MatrixLike",
-    "Step",
-    "Vector",
-    "VectorLike",
-    "as_array",
-    "least_squares",
-    "solve",
-]
+__all__ = ["Array", "ArrayLike", "Matrix", "Vector", "as_array"]

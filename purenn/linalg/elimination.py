@@ -7,50 +7,35 @@ The last equation then has one unknown, the one above it has two, and so on:
     2x +  y =  5          2x + y = 5          y = 3
     4x + 5y = 19    ->        3y = 9    ->    x = (5 - 3) / 2 = 1
 
->>> rows = [[2.0, 1.0, 5.0], [4.0, 5.0, 19.0]]
->>> eliminate(rows)
->>> back_substitute(rows, side=2)
-[1.0, 3.0]
+>>> gauss_solve(Matrix([[2, 1], [4, 5]]), Vector([5, 19]))
+Vector([1.0, 3.0])
 """
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
-from purenn.errors import SingularMatrixError
+from purenn.linalg.matrix import Matrix, Vector
+from purenn.linalg.notation import RowOperation, Steps
+from purenn.linalg.validation import singular
 
 # The equations, each a row of A followed by its right-hand side. They may hold
 # any kind of number that has + - * / and `abs`.
 Rows = list[list[Any]]
 
 
-class Step(NamedTuple):
-    """One row operation, and the equations after it. Rows count from 0.
+def gauss_solve(a: Matrix, b: Vector, steps: Steps = None) -> Vector:
+    """The x with A @ x = b. A list given as `steps` is filled with the row operations.
 
-    It is "subtract `factor` times row `source` from row `target`", or a swap of
-    the two rows if `factor` is None.
-
-    >>> steps = []
-    >>> eliminate([[2.0, 1.0, 5.0], [4.0, 5.0, 19.0]], steps)
-    >>> print(steps[0])
-    row 2 - 2 * row 1
+    >>> gauss_solve(Matrix([[3, 1], [1, 2]]).exact(), Vector([1, 0]))
+    Vector([2/5, -1/5])
     """
-
-    target: int
-    source: int
-    factor: Any
-    rows: Rows
-
-    def __str__(self) -> str:
-        target, source = f"row {self.target + 1}", f"row {self.source + 1}"
-        if self.factor is None:
-            return f"swap {source} and {target}"
-        size = abs(self.factor)
-        times = f"{size:.8g}" if isinstance(size, float) else str(size)
-        return f"{target} {'-' if self.factor > 0 else '+'} {times} * {source}"
+    rows = [[*row, side] for row, side in zip(a, b)]
+    eliminate(rows, steps)
+    return Vector(back_substitute(rows, side=len(rows)))
 
 
-def eliminate(rows: Rows, steps: list[Step] | None = None) -> None:
+def eliminate(rows: Rows, steps: Steps = None) -> None:
     """Make zeros below the diagonal, in place, one column after another.
 
     The entry that clears a column is its pivot. Dividing by a tiny pivot blows
@@ -74,11 +59,11 @@ def eliminate(rows: Rows, steps: list[Step] | None = None) -> None:
             rows[k], rows[best] = rows[best], rows[k]
             scales[k], scales[best] = scales[best], scales[k]
             if steps is not None:
-                steps.append(Step(best, k, None, list(rows)))
+                steps.append(RowOperation(best, k, None, list(rows)))
         clear_below(rows, k, steps)
 
 
-def clear_below(rows: Rows, k: int, steps: list[Step] | None = None) -> None:
+def clear_below(rows: Rows, k: int, steps: Steps = None) -> None:
     """From each row below row k, subtract the multiple of it that clears column k.
 
     >>> rows = [[2.0, 1.0, 5.0], [4.0, 5.0, 19.0]]
@@ -93,7 +78,7 @@ def clear_below(rows: Rows, k: int, steps: list[Step] | None = None) -> None:
         if factor != 0:
             rows[i] = zeros + [a - factor * b for a, b in zip(rows[i][k + 1 :], rest)]
             if steps is not None:
-                steps.append(Step(i, k, factor, list(rows)))
+                steps.append(RowOperation(i, k, factor, list(rows)))
 
 
 def back_substitute(rows: Rows, side: int) -> list[Any]:
@@ -107,15 +92,3 @@ def back_substitute(rows: Rows, side: int) -> list[Any]:
         known = sum(a * value for a, value in zip(row[i + 1 :], x))
         x.insert(0, (row[side] - known) / row[i])
     return x
-
-
-def singular(how: str) -> SingularMatrixError:
-    """The error for equations that have no single solution.
-
-    >>> singular(" to within rounding")
-    SingularMatrixError('the matrix is singular to within rounding...')
-    """
-    return SingularMatrixError(
-        f"the matrix is singular{how}.\n"
-        "  One equation repeats or contradicts the others."
-    )

@@ -1,12 +1,7 @@
-"""The dot product: where a network spends nearly all of its time.
+"""The kernel: the same products as in `matrix`, with tricks for speed.
 
-Multiply two lists of numbers pair by pair, and add up the results:
-
-    a . b = a[0]*b[0] + a[1]*b[1] + ...
-
-Every product of vectors and matrices is made of these. This is the one file
-with tricks for speed in it. Each trick stands beside the plain loop that it
-must equal, so on a first reading the two `plain_` functions are enough.
+A network spends nearly all of its time on dot products. Each trick here stands
+beside the plain loop that it must equal, and the tests compare the two.
 
 >>> dot([1, 2, 3], [4, 5, 6])
 32
@@ -53,6 +48,11 @@ def mapped_dot(a: Numbers, b: Numbers) -> float:
 _COMPILES = sys.implementation.name == "pypy"
 dot: Callable[[Numbers, Numbers], float]
 dot = plain_dot if _COMPILES else getattr(math, "sumprod", mapped_dot)
+
+
+def pays_off(a: Numbers, b: Numbers) -> bool:
+    """Are the tricks of any use? They are for floats, and for large matrices."""
+    return type(a[0]) is float or type(b[0]) is float or len(a) > 100
 
 
 def plain_product(a: Numbers, b: Numbers, inner: int) -> list[float]:

@@ -1,10 +1,8 @@
-"""Vectors, matrices and their products.
+"""Vectors and matrices: many numbers, handled as one.
 
 A vector is one sample: a list of numbers. A matrix is several samples, one to a
-row, or the weights of a layer. The product `@` takes the dot product of every
-row on the left with every column on the right:
-
-    (rows, n) @ (n, columns) -> (rows, columns)
+row, or the weights of a layer. A network needs two operations on them: the
+product `@`, which takes weighted sums, and `+`, which adds the biases.
 
 >>> x = Vector([1.0, 0.5])
 >>> x @ Matrix([[0.1, 0.3, 0.5], [0.2, 0.4, 0.6]]) + Vector([0.1, 0.2, 0.3])
@@ -13,119 +11,122 @@ Vector([0.3, 0.7, 1.1])
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NoReturn, overload
+import math
+from collections.abc import Iterable
+from operator import add, mul, sub, truediv
+from typing import Any, Callable
 
-from purenn.errors import ShapeError
-from purenn.linalg import kernel
-from purenn.linalg.elementwise import Array
-from purenn.linalg.entries import read
-from purenn.linalg.notation import aligned
-
-# Wherever an array is taken, so are lists, tuples and NumPy's arrays.
-VectorLike = Iterable[Any]
-MatrixLike = Iterable[Any]
-ArrayLike = Iterable[Any]
+from purenn.linalg import kernel, validation
+from purenn.linalg.kernel import Numbers
+from purenn.linalg.methods import ArrayMethods
+from purenn.linalg.validation import ArrayLike, Entries, Shape
 
 
-def as_array(values: Any, name: str = "the input") -> Vector | Matrix:
-    """A list of numbers as a `Vector`, or a list of rows as a `Matrix`.
+def dot(a: Numbers, b: Numbers) -> float:
+    """The dot product: multiply pair by pair, and add up the results.
 
-    >>> as_array([1, 2]), as_array([[1, 2]])
-    (Vector([1, 2]), Matrix([[1, 2]]))
+    >>> dot([2, 1], [3, 5])  # 2*3 + 1*5
+    11
     """
-    if isinstance(values, (Vector, Matrix)):
-        return values
-    entries, shape = read(values, name)
-    if len(shape) == 1:
-        return Vector.unchecked(entries, shape)
-    return Matrix.unchecked(entries, shape)
+    return sum(x * y for x, y in zip(a, b))
 
 
-def _multiply(a: Array, b: Array) -> Any:
-    """`a @ b`. A vector counts as a row on the left, and as a column on the right."""
-    inner = a._shape[-1]
-    if inner != b._shape[0]:
-        raise ShapeError(
-            f"cannot multiply shapes {a.shape} and {b.shape}.\n"
-            f"  The last size on the left ({inner}) must equal "
-            f"the first on the right ({b.shape[0]})."
-        )
-    entries = kernel.product(a._entries, b._entries, inner)
-    shape = a._shape[:-1] + b._shape[1:]  # The inner size is summed away.
-    if not shape:
-        return entries[0]
-    return (Matrix if len(shape) == 2 else Vector).unchecked(entries, shape)
+class Array(ArrayMethods):
+    """What a vector and a matrix both are: a flat tuple of numbers, and a shape.
+
+    The matrix [[1, 2, 3], [4, 5, 6]] has the entries (1, 2, 3, 4, 5, 6) and the
+    shape (2, 3). Like a number, an array never changes: arithmetic makes a new one.
+    """
+
+    __slots__ = ()
+
+    def __matmul__(self, other: Any) -> Any:
+        """`a @ b`: the dot product of each row of a with each column of b.
+
+            (rows, n) @ (n, columns) -> (rows, columns)
+
+        A vector counts as one row on the left, and as one column on the right.
+
+        >>> Matrix([[2, 1], [0, 4]]) @ Matrix([[3, 2], [5, 6]])
+        Matrix([[11, 10],
+                [20, 24]])
+        """
+        if not isinstance(other, Array):
+            return self._times_plain(other)
+        shape = validation.product_shape(self._shape, other._shape)
+        a, b, n = self._entries, other._entries, other._shape[0]
+        if kernel.pays_off(a, b):  # The same sums as below, only faster.
+            return self.unchecked(kernel.product(a, b, n), shape)
+        width = len(b) // n
+        rows = [a[start : start + n] for start in range(0, len(a), n)]
+        columns = [b[j::width] for j in range(width)]
+        return self.unchecked([dot(r, c) for r in rows for c in columns], shape)
+
+    def _pair_up(self, operator: Callable[[Any, Any], Any], other: Any) -> Any:
+        """Apply an operator, such as +, to each entry and its partner in `other`.
+
+        >>> Matrix([[10, 20], [30, 40]]) + Vector([1, 2])
+        Matrix([[11, 22],
+                [31, 42]])
+        """
+        if (operand := validation.operand(other)) is None:
+            return NotImplemented  # It is for `other` to say what this means.
+        shape = validation.common_shape(self._shape, operand[1])
+        a, b = broadcast(self._entries, self._shape, shape), broadcast(*operand, shape)
+        return self.unchecked(map(operator, a, b), shape)
+
+    # Python turns `a + b` into `a.__add__(b)`, and likewise for the others.
+    def __add__(self, other: Any) -> Any:
+        return self._pair_up(add, other)
+
+    def __sub__(self, other: Any) -> Any:
+        return self._pair_up(sub, other)
+
+    def __mul__(self, other: Any) -> Any:
+        return self._pair_up(mul, other)
+
+    def __truediv__(self, other: Any) -> Any:
+        return self._pair_up(truediv, other)
+
+    @staticmethod
+    def unchecked(entries: Iterable[float], shape: Shape) -> Any:
+        """A matrix, a vector or a number, from entries that need no checking."""
+        if not shape:
+            return next(iter(entries))
+        array: Array = object.__new__(Matrix if len(shape) == 2 else Vector)
+        array._entries, array._shape = tuple(entries), shape
+        return array
+
+
+def broadcast(entries: Entries, shape: Shape, wanted: Shape) -> Numbers:
+    """Repeat the entries of a smaller array until they fill the wanted shape.
+
+    A vector goes with every row, a single number with every entry, and a matrix of
+    one column with every column.
+
+    >>> broadcast((1, 2), shape=(2,), wanted=(3, 2))
+    (1, 2, 1, 2, 1, 2)
+    """
+    if shape == wanted:
+        return entries
+    if len(shape) < 2:
+        return entries * (math.prod(wanted) // len(entries))
+    return [entry for entry in entries for _ in range(wanted[1])]
 
 
 class Vector(Array):
     """A list of numbers that knows arithmetic.
 
     >>> v = Vector([3, 4])
-    >>> v @ v, v[0], len(v)
-    (25, 3, 2)
+    >>> v @ v, 2 * v, v[0]
+    (25, Vector([6, 8]), 3)
     """
 
     __slots__ = ()
-    _convert = staticmethod(as_array)
+    ndim = 1
 
-    def __init__(self, values: VectorLike, name: str = "the vector") -> None:
-        array = as_array(values, name)
-        if not isinstance(array, Vector):
-            raise ShapeError(f"{name} must be a flat list, not of shape {array.shape}.")
-        self._entries, self._shape = array._entries, array._shape
-
-    def dot(self, other: ArrayLike) -> Any:
-        """`self @ other`: a number with a vector, and a vector with a matrix.
-
-        >>> Vector([1, 2]).dot([[1, 0, 1], [0, 1, 1]])
-        Vector([1, 2, 3])
-        """
-        return _multiply(self, as_array(other, "the operand"))
-
-    __matmul__ = dot
-
-    def __rmatmul__(self, other: ArrayLike) -> Any:
-        return as_array(other, "the operand") @ self
-
-    def outer(self, other: VectorLike) -> Matrix:
-        """Every entry of this vector times every entry of the other.
-
-        >>> Vector([1, 2]).outer([10, 20, 30])
-        Matrix([[10, 20, 30],
-                [20, 40, 60]])
-        """
-        return Matrix([self]).T @ Matrix([Vector(other)])
-
-    @property
-    def T(self) -> NoReturn:
-        """Refused, since `z.T @ d` would be a number where a matrix was meant.
-
-        >>> Vector([1, 2]).T
-        Traceback (most recent call last):
-        purenn.errors.ShapeError: a vector has no transpose. ...
-        """
-        raise ShapeError(
-            "a vector has no transpose. For a column times a row, write z.outer(d)."
-        )
-
-    def tolist(self) -> list[float]:
-        """The entries as a plain list.
-
-        >>> Vector([1, 2.5]).tolist()
-        [1.0, 2.5]
-        """
-        return list(self._entries)
-
-    def __iter__(self) -> Iterator[float]:
-        return iter(self._entries)
-
-    def __getitem__(self, index: int | slice) -> Any:
-        picked = self._entries[index]
-        return Vector(picked) if isinstance(picked, tuple) else picked
-
-    def __repr__(self) -> str:
-        return f"Vector({aligned([self._entries])[0]})"
+    def __init__(self, values: ArrayLike, name: str = "the vector") -> None:
+        self._entries, self._shape = validation.read(values, name, ndim=1)
 
 
 class Matrix(Array):
@@ -137,56 +138,24 @@ class Matrix(Array):
     """
 
     __slots__ = ()
-    _convert = staticmethod(as_array)
+    ndim = 2
 
-    def __init__(self, rows: MatrixLike, name: str = "the matrix") -> None:
-        array = as_array(rows, name)
-        if not isinstance(array, Matrix):
-            raise ShapeError(
-                f"{name} must be a list of rows, not a flat list of {len(array)}.\n"
-                "  Write [[1, 2]] for one row, or [[1], [2]] for one column."
-            )
-        self._entries, self._shape = array._entries, array._shape
-
-    def dot(self, other: ArrayLike) -> Any:
-        """`self @ other`: a matrix with a matrix, and a vector with a vector.
-
-        >>> Matrix([[1, 2], [3, 4]]).dot([1, 1])
-        Vector([3, 7])
-        """
-        return self @ other
-
-    @overload
-    def __matmul__(self, other: Matrix) -> Matrix: ...
-    @overload
-    def __matmul__(self, other: ArrayLike) -> Any: ...
-    def __matmul__(self, other: ArrayLike) -> Any:
-        return _multiply(self, as_array(other, "the operand"))
-
-    def __rmatmul__(self, other: ArrayLike) -> Any:
-        return as_array(other, "the operand") @ self
+    def __init__(self, rows: ArrayLike, name: str = "the matrix") -> None:
+        self._entries, self._shape = validation.read(rows, name, ndim=2)
 
     @property
     def T(self) -> Matrix:
         """The transpose: columns become rows.
 
-        >>> Matrix([[1, 2]]).T
-        Matrix([[1],
-                [2]])
+        >>> Matrix([[1, 2], [3, 4]]).T
+        Matrix([[1, 3],
+                [2, 4]])
         """
         height, width = self._shape
         entries: list[float] = []
         for j in range(width):
-            entries += self._entries[j::width]
-        return Matrix.unchecked(entries, (width, height))
-
-    def rows(self) -> list[Sequence[float]]:
-        """The rows as bare tuples, which are quicker to loop over than vectors.
-
-        >>> Matrix([[1, 2], [3, 4]]).rows()
-        [(1, 2), (3, 4)]
-        """
-        return kernel.rows_of(self._entries, self._shape[1])
+            entries += self._entries[j::width]  # Column j is every width-th entry.
+        return self.unchecked(entries, (width, height))
 
     def column_sums(self) -> Vector:
         """The total of each column, which is the sum of all the rows.
@@ -194,50 +163,13 @@ class Matrix(Array):
         >>> Matrix([[1, 2], [3, 4]]).column_sums()
         Vector([4, 6])
         """
-        columns = kernel.columns_of(self._entries, self._shape[1])
-        return Vector.unchecked(map(sum, columns), self._shape[1:])
-
-    def take_rows(self, indices: Sequence[int]) -> Matrix:
-        """The rows at these positions, as training takes them for a batch.
-
-        >>> Matrix([[0, 0], [1, 1], [2, 2]]).take_rows([2, 0])
-        Matrix([[2, 2],
-                [0, 0]])
-        """
-        if len(indices) == 0:
-            raise ShapeError("no rows were picked: a matrix needs at least one.")
         width = self._shape[1]
-        starts = range(0, len(self._entries), width)
-        entries: list[float] = []
-        for i in indices:
-            start = starts[i]
-            entries += self._entries[start : start + width]
-        return Matrix.unchecked(entries, (len(indices), width))
+        sums = [sum(self._entries[j::width]) for j in range(width)]
+        return self.unchecked(sums, (width,))
 
-    def tolist(self) -> list[list[float]]:
-        """The rows as plain lists.
 
-        >>> Matrix([[1, 2], [3, 4]]).tolist()
-        [[1, 2], [3, 4]]
-        """
-        return [list(row) for row in self.rows()]
-
-    def __iter__(self) -> Iterator[Vector]:
-        for row in self.rows():
-            yield Vector.unchecked(row, self._shape[1:])
-
-    def __getitem__(self, index: int | slice | tuple[int | slice, int | slice]) -> Any:
-        if isinstance(index, tuple):
-            i, j = index
-            if isinstance(i, slice):
-                return as_array([row[j] for row in self[i]])
-            return self[i][j]
-        if isinstance(index, slice):
-            return self.take_rows(range(len(self))[index])
-        if not -len(self) <= index < len(self):
-            raise IndexError(f"a matrix of shape {self.shape} has no row {index}")
-        return Vector.unchecked(self.take_rows([index])._entries, self._shape[1:])
-
-    def __repr__(self) -> str:
-        rows = aligned(self.rows())
-        return "Matrix([" + ",\n        ".join(rows) + "])"
+def as_array(values: Any, name: str = "the input") -> Any:
+    """A list of numbers as a `Vector`, or a list of rows as a `Matrix`."""
+    if isinstance(values, Array):
+        return values
+    return Array.unchecked(*validation.read(values, name))

@@ -1,54 +1,106 @@
-"""`solve`: elimination on any numbers, right to the last digit.
+"""`solve`, `inverse` and `determinant`: one elimination, right to the last digit.
 
-Fractions go through `eliminate` and `back_substitute` as they are, and that is all
-there is to learn here on a first reading. The rest of the file is about floats,
-which go through the same two functions, but with more digits than they came with.
+All three run `eliminate`. Ints and Fractions go through it exactly. Floats go
+through it with 60 digits, and only the answer is rounded back.
 
->>> solve([[2, 1], [4, 5]], [5, 19])
-Vector([1.0, 3.0])
+>>> solve([[2, 1], [4, 5]], [5, 19]), determinant([[2, 1], [4, 5]])
+(Vector([1.0, 3.0]), 6)
 """
 
 from __future__ import annotations
 
+import math
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
+from typing import Any
 
-from purenn.errors import ShapeError
-from purenn.linalg.elimination import Rows, Step, back_substitute, eliminate, singular
-from purenn.linalg.matrix import Matrix, MatrixLike, Vector, VectorLike
+from purenn.errors import ShapeError, SingularMatrixError, TooLargeError
+from purenn.linalg.elimination import Rows, back_substitute, eliminate
+from purenn.linalg.matrix import Matrix, as_array
+from purenn.linalg.notation import RowOperation, Steps
+from purenn.linalg.validation import ArrayLike, kind_of, singular
 
-# Floats carry 16 digits, and elimination can use them up. So it works with 60,
-# and only the answer is rounded back to floats.
+# Floats carry 16 digits, and elimination can use them up.
 WIDE = Context(prec=60)
 
 
-def solve(a: MatrixLike, b: VectorLike, steps: list[Step] | None = None) -> Vector:
+def solve(a: ArrayLike, b: ArrayLike, steps: Steps = None) -> Any:
     """The x with A @ x = b: in Fractions if given Fractions, otherwise in floats.
 
+    If `b` is a matrix, each of its columns is a right-hand side, and x is a matrix.
     Pass a list as `steps`, and it is filled with the row operations.
 
     >>> solve(Matrix([[3, 1], [1, 2]]).exact(), [1, 0])
     Vector([2/5, -1/5])
     """
-    a, b = Matrix(a, "A"), Vector(b, "b")
-    n = len(b)
+    a, b = Matrix(a, "A"), as_array(b, "b")
+    n, sides = len(b), b.reshape(len(b), -1)
     if a.shape != (n, n):
         raise ShapeError(
             f"A has shape {a.shape} and b has shape {b.shape}.\n"
             f"  A needs as many rows ({len(a)}) and columns ({a.shape[1]}) as b has "
-            f"entries ({n}). For more equations than unknowns, use least_squares."
+            f"rows ({n}). For more equations than unknowns, use least_squares."
         )
-    kinds = {type(a[0, 0]), type(b[0])}
-    if float in kinds:
-        return _solve_floats(a, b, steps)
-    rows = [[*row, side] for row, side in zip(a.exact(), b.exact())]
-    eliminate(rows, steps)
-    x = Vector(back_substitute(rows, n))
-    return x if Fraction in kinds else x.map(float)
+    kind, end = kind_of(a, b), n + sides.shape[1]
+    if kind is float:
+        wide, rows = _eliminate_floats(a, sides, steps)
+        with localcontext(WIDE):
+            x = [to_floats(back_substitute(rows, j), wide) for j in range(n, end)]
+    else:
+        rows = [[*row, *side] for row, side in zip(a.exact(), sides.exact())]
+        eliminate(rows, steps)
+        x = [back_substitute(rows, j) for j in range(n, end)]
+    solution = Matrix(x, "the solution").T.reshape(*b.shape)
+    return solution if kind is Fraction else solution.map(float)
 
 
-def _solve_floats(a: Matrix, b: Vector, steps: list[Step] | None) -> Vector:
-    """Solve with 60 digits, and see through rounding.
+def inverse(a: ArrayLike) -> Matrix:
+    """The matrix that undoes A. Its columns solve A @ x = each column of the identity.
+
+    >>> inverse(Matrix([[2, 1], [4, 5]]).exact())
+    Matrix([[ 5/6, -1/6],
+            [-2/3,  1/3]])
+    """
+    a = _square(a, "an inverse")
+    return solve(a, Matrix.identity(len(a)))
+
+
+def determinant(a: ArrayLike) -> float:
+    """The product of the pivots, with a change of sign for each swap of two rows.
+
+    It is 0 for just those matrices that `solve` calls singular.
+
+    >>> determinant([[0, 2], [3, 1]]), determinant([[0.1, 0.2], [0.3, 0.6]])
+    (-6, 0.0)
+    """
+    a = _square(a, "a determinant")
+    kind, steps = kind_of(a), list[RowOperation]()
+    try:
+        if kind is float:
+            _, rows = _eliminate_floats(a, Matrix.zeros(len(a), 1), steps, False)
+        else:
+            eliminate(rows := a.exact().tolist(), steps)
+    except SingularMatrixError:
+        return kind(0)
+    sign = (-1) ** sum(step.factor is None for step in steps)
+    with localcontext(WIDE):
+        product = sign * math.prod(row[i] for i, row in enumerate(rows))
+    if kind is float and not 0 < abs(float(product)) < math.inf:
+        raise TooLargeError(f"the determinant, {product:.3e}, does not fit in a float.")
+    return kind(product)
+
+
+def _square(a: ArrayLike, what: str) -> Matrix:
+    a = Matrix(a, "A")
+    if len(a) != a.shape[1]:
+        raise ShapeError(f"only a square matrix has {what}, and A has shape {a.shape}.")
+    return a
+
+
+def _eliminate_floats(
+    a: Matrix, sides: Matrix, steps: Steps, with_rows: bool = True
+) -> tuple[Rows, Rows]:
+    """A with 60 digits, and the equations after elimination.
 
     A float is off in its last digit: 0.1 is not quite 1/10. That can make a
     singular matrix look sound, with a tiny pivot in place of a zero. But a sound
@@ -58,19 +110,16 @@ def _solve_floats(a: Matrix, b: Vector, steps: list[Step] | None) -> Vector:
     by 1%, the determinant changes by A[i][j] * inverse[j][i] percent, whatever the
     units. If last digits could change it by all of its size, it might as well be 0.
     """
-    n = len(b)
-    wide_steps: list[Step] = []
+    n, end = len(a), len(a) + sides.shape[1]
     with localcontext(WIDE):
-        wide = [[Decimal(entry) for entry in row] for row in a.map(float)]
         # The identity matrix comes along as n more right-hand sides, whose
         # solutions are the columns of the inverse.
-        rows = [
-            [*wide[i], Decimal(float(b[i])), *(Decimal(i == j) for j in range(n))]
-            for i in range(n)
-        ]
+        parts = zip(a, sides, Matrix.identity(n))
+        rows = [[Decimal(float(e)) for part in row for e in part] for row in parts]
+        wide, wide_steps = [row[:n] for row in rows], list[RowOperation]()
         eliminate(rows, None if steps is None else wide_steps)
-        x, *inverse = [back_substitute(rows, side) for side in range(n, 2 * n + 1)]
-        effects = [p * q for pair in zip(wide, inverse) for p, q in zip(*pair)]
+        columns = [back_substitute(rows, side) for side in range(end, end + n)]
+        effects = [p * q for pair in zip(wide, columns) for p, q in zip(*pair)]
         is_fragile = sum(map(abs, effects)) > 10**15
         # They add up to the diagonal of A @ inverse, which is n ones if all is well.
         is_no_inverse = abs(sum(effects) - n) * 10**20 > 1
@@ -78,9 +127,9 @@ def _solve_floats(a: Matrix, b: Vector, steps: list[Step] | None) -> Vector:
             raise singular(" to within rounding")
     if steps is not None:
         for target, source, factor, after in wide_steps:
-            floats = [list(map(float, row[: n + 1])) for row in after]
-            steps.append(Step(target, source, factor and float(factor), floats))
-    return Vector(to_floats(x, wide), "the solution")
+            floats = [list(map(float, row[:end])) for row in after if with_rows]
+            steps.append(RowOperation(target, source, factor and float(factor), floats))
+    return wide, rows
 
 
 def to_floats(x: list[Decimal], equations: Rows) -> list[float]:

@@ -11,8 +11,9 @@ import math
 
 from purenn.learn.history import History
 from purenn.learn.optimizers import Adam
-from purenn.linalg import Matrix, Vector, least_squares
-from purenn.model import recipe
+from purenn.linalg import Matrix, Vector
+from purenn.linalg.regression import least_squares
+from purenn.model import defaults
 from purenn.model.problem import Problem
 from purenn.nn.network import Network
 
@@ -22,7 +23,7 @@ _RIDGES = (1e-6, 0.3, 1, 3, 10, 30, 100)
 
 
 def linear_model(
-    problem: Problem, epochs: int, seed: int, progress: recipe.Progress
+    problem: Problem, epochs: int, seed: int, progress: defaults.Progress
 ) -> Network:
     """The best linear model that the training rows give, as a one-layer network.
 
@@ -52,8 +53,8 @@ def linear_model(
     steps = 50 * max(1, 2 * outputs / inputs)
     optimizer = Adam(rate, weight_decay=decay)
     patience = max(2, math.ceil(steps / math.ceil(len(x) / 32)))
-    plan = recipe.Plan(net, optimizer, epochs, patience, 32, seed, settle=True)
-    recipe.run(plan, problem, History(), progress)
+    plan = defaults.Plan(net, optimizer, epochs, patience, 32, seed, settle=True)
+    defaults.run(plan, problem, History(), progress)
     return net
 
 

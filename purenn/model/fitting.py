@@ -8,19 +8,23 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, Callable
 
+from purenn.checks.diagnosis import diagnose
 from purenn.data.bundled import NAMES
 from purenn.data.idx import Images, read_folder
 from purenn.data.reading import table_from
 from purenn.data.table import Table, as_table
 from purenn.errors import PurennError, suggestion
 from purenn.learn.history import History
-from purenn.model import recipe
+from purenn.model import defaults
 from purenn.model.baseline import linear_model
+from purenn.model.evaluation import Outcome, examine
 from purenn.model.images import from_images
+from purenn.model.leaks import find_leaks
 from purenn.model.options import Options
 from purenn.model.problem import Problem, prepare
+from purenn.model.summary import summarize
 from purenn.model.trained import Model
-from purenn.model.watching import Watch
+from purenn.nn.network import Network
 
 
 class Interrupted(KeyboardInterrupt):
@@ -47,7 +51,7 @@ def fit(
     category: str | Sequence[str] = (),
     task: str | None = None,
     test: Any = None,
-    progress: Callable[[str, float, int], None] = lambda who, done, epochs: None,
+    progress: Callable[[str, float, int], None] | None = None,
     **options: Any,
 ) -> Model:
     """Learn to predict the target, and find out whether a hidden layer helps.
@@ -72,16 +76,19 @@ def fit(
     ignore, category = ([n] if isinstance(n, str) else n for n in (ignore, category))
     problem = _problem(data, target, ignore, category, task, test, settings.seed)
 
-    plan, history = recipe.for_network(problem, settings), History()
-    watch, linear = Watch(problem, plan.network, partial(progress, "network")), None
+    plan, history = defaults.for_network(problem, settings), History()
+    tell, linear = progress or (lambda who, done, epochs: None), None
     # After Ctrl-C, what was learned so far is still scored and handed over.
     with contextlib.suppress(KeyboardInterrupt):
-        recipe.run(plan, problem, history, watch)
+        defaults.run(
+            plan, problem, history, partial(tell, "network"), problem.watched()
+        )
         linear = linear_model(
-            problem, plan.epochs, plan.seed, partial(progress, "linear model")
+            problem, plan.epochs, plan.seed, partial(tell, "linear model")
         )
 
-    model = watch.model(history, linear, ran_out=len(history.loss) == plan.epochs)
+    ran_out = len(history.loss) == plan.epochs
+    model = assemble(problem, plan.network, linear, history, ran_out)
     paths = [each.source if isinstance(each, Table) else each for each in (data, test)]
     model.sources = [
         os.path.abspath(p) for p in paths if isinstance(p, (str, os.PathLike))
@@ -89,6 +96,28 @@ def fit(
     if linear is None:
         raise Interrupted(model)
     return model
+
+
+def assemble(
+    problem: Problem,
+    net: Network,
+    linear: Network | None,
+    history: History,
+    ran_out: bool,
+) -> Model:
+    """The network as it stands, with its scores, its verdict and its findings.
+
+    Only a run that `ran_out` of epochs can have been too slow.
+    """
+    found = diagnose(net, problem.x, problem.t, problem.schema.loss, history)
+    findings = [
+        *find_leaks(problem),
+        *(f for f in found if ran_out or f.code != "slow"),
+    ]
+    nets = {"linear": linear, "network": net} if linear else {"network": net}
+    outcome = Outcome(problem, history, examine(problem, nets), findings)
+    summary = summarize(outcome, net)
+    return Model(problem.schema, net, linear, outcome.as_json(), summary, outcome)
 
 
 def is_folder(data: Any) -> bool:

@@ -12,8 +12,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
+from purenn.checks.diagnosis import Finding
 from purenn.errors import quoted
-from purenn.learn.findings import Finding
 from purenn.model.problem import Problem
 
 

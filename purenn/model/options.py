@@ -16,16 +16,16 @@ from purenn.errors import (
     require_seed,
 )
 from purenn.learn.optimizers import OPTIMIZERS
-from purenn.linalg.entries import is_list
-from purenn.nn.activations import ACTIVATIONS
-from purenn.nn.building import check_sizes
+from purenn.linalg.validation import is_list
+from purenn.nn.functions import ACTIVATIONS
 from purenn.nn.layers import Layer
+from purenn.nn.validation import check_sizes
 
-HIDDEN_ACTIVATIONS = [name for name in ACTIVATIONS if name != "softmax"]
+HIDDEN_ACTIVATIONS = [name for name in ACTIVATIONS if name not in ("softmax", "step")]
 
 
 class Options(NamedTuple):
-    """How to train. Whatever is None is chosen by `recipe`, to suit the data.
+    """How to train. Whatever is None is chosen by `defaults`, to suit the data.
 
     >>> Options().hidden, Options().learning_rate
     ((32,), None)

@@ -22,7 +22,7 @@ from purenn.data.columns import FEW, kind_of, read_column, shown_spellings
 from purenn.data.features import MAX_LABELS, Feature
 from purenn.data.table import Table
 from purenn.errors import DataError, count, look_up, quoted
-from purenn.learn.training import Samples
+from purenn.learn.samples import Samples
 from purenn.linalg import Matrix
 from purenn.model.schema import Schema
 
@@ -51,6 +51,21 @@ class Problem(NamedTuple):
     def t(self) -> Matrix:
         """The training rows' targets, as the network should put them out."""
         return self.schema.targets(self.y)
+
+    def watched(self) -> tuple[Matrix, Matrix] | None:
+        """Up to 200 test rows and their targets: enough for a loss curve.
+
+        It is only shown and diagnosed. If it stopped the training, they would be no
+        fair test.
+        """
+        classes = set(self.schema.target.keys)
+        # A class that training never saw has no output, and so no loss.
+        rows = [i for i, y in enumerate(self.test_y) if y in classes or not classes]
+        rows = rows[:: (len(rows) - 1) // 200 + 1 or 1]
+        if not rows or self.tested_on == "training":
+            return None
+        targets = self.schema.targets([self.test_y[i] for i in rows])
+        return self.test_x.take_rows(rows), targets
 
 
 def prepare(
@@ -99,7 +114,7 @@ def prepare(
         if name != target
     ]
     *columns, goal = _with_spellings([*(f for f, _ in learned), goal], table)
-    schema = Schema(columns, goal, table.columns.index(target))
+    schema = Schema(columns, goal, table.columns.index(target), (), table.has_header)
     if not schema.used:
         why = "; ".join(f"{quoted(f.name)}: {f.note}" for f in columns[:10])
         raise DataError(

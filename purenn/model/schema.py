@@ -31,6 +31,7 @@ class Schema(NamedTuple):
     target: Feature
     target_at: int = 0  # The target's position among the training table's columns.
     image: tuple[int, ...] = ()  # Height and width, if pixels take the columns' place.
+    has_header: bool = True  # If not, the training table's columns went by 1, 2, ...
 
     @property
     def used(self) -> list[Feature]:
@@ -86,9 +87,11 @@ class Schema(NamedTuple):
     def align(self, table: Table) -> Table:
         """The table, once it is clear that it has every column that is used.
 
-        Columns are found by name. With no header, they go by their order.
+        Columns are found by name. With no header, they go by their order. So they do
+        if they are numbered from 0, as pandas has it, and the model's from 1.
         """
-        if not table.has_header:
+        is_from_0 = "0" in table and all(map(str.isdigit, table.columns))
+        if not table.has_header or (is_from_0 and not self.has_header):
             inputs = [feature.name for feature in self.features]
             whole = [
                 *inputs[: self.target_at],

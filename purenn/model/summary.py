@@ -13,9 +13,8 @@ import textwrap
 from purenn.data.cells import label_key
 from purenn.data.features import Feature
 from purenn.errors import printable, quoted
-from purenn.model.outcome import Outcome
+from purenn.model.evaluation import Outcome
 from purenn.model.schema import Schema
-from purenn.nn.layers import Dense
 from purenn.nn.network import Network
 
 FEW_TEST_ROWS = 50  # With fewer, only a gap of ten points or more can show.
@@ -69,8 +68,8 @@ def tested_on(outcome: Outcome) -> str:
 def scores(outcome: Outcome, network: Network) -> list[list[str]]:
     """The table of scores, with its heading."""
     target = outcome.problem.schema.target
-    dense = [layer for layer in network.layers if isinstance(layer, Dense)]
-    sizes = "-".join(map(str, [dense[0].inputs, *(layer.units for layer in dense)]))
+    dense = [affine[0] for layer in network.layers if (affine := layer.affine())]
+    sizes = "-".join(map(str, [len(dense[0]), *(w.shape[1] for w in dense)]))
     guess = outcome.answers["guess"][0]
     label = next(
         (quoted(c) for c in target.labels if label_key(c) == guess), "the mean"

@@ -12,8 +12,9 @@ from typing import Any
 
 from purenn.data.cells import EMPTY, Cell, label_key
 from purenn.data.features import Feature
+from purenn.errors import PurennError
+from purenn.model.network_files import describe_layers
 from purenn.model.schema import Schema
-from purenn.model.storage import describe_layers
 from purenn.nn.network import Network
 
 _OPENING = '''"""A trained neural network, exported by purenn. It needs only `math`.
@@ -118,6 +119,10 @@ def leaky_relu(x, slope):
 def dropout(x, rate):
     return x  # It drops values only in training.
 """,
+    "step": """
+def step(x):
+    return [float(a > 0) for a in x]
+""",
     "tanh": """
 def tanh(x):
     return [math.tanh(a) for a in x]
@@ -163,6 +168,8 @@ def python_source(schema: Schema, network: Network) -> str:
     tables += ["", "# A dense layer lists each unit's weights and bias.", "LAYERS = ["]
     for layer in layers:
         needed.append(kind := layer.pop("type"))
+        if kind not in _FUNCTIONS:
+            raise PurennError(f"a .py file cannot hold a layer of the type {kind}.")
         if kind == "dense":
             tables += _entry(
                 kind, list(zip(map(list, zip(*layer["weights"])), layer["bias"]))

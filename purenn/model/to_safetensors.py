@@ -10,9 +10,10 @@ import json
 import struct
 from typing import Any
 
+from purenn.errors import PurennError
+from purenn.model.model_files import describe_schema
+from purenn.model.network_files import describe_layers
 from purenn.model.schema import Schema
-from purenn.model.storage import describe_layers, describe_schema
-from purenn.nn.layers import Dense
 from purenn.nn.network import Network
 
 
@@ -27,10 +28,13 @@ def safetensors_bytes(schema: Schema, network: Network) -> bytes:
     layers, data = describe_layers(network), b""
     header: dict[str, Any] = {}
     for i, layer in enumerate(network.layers):
-        if isinstance(layer, Dense):
-            layers[i] = {"type": "dense", "inputs": layer.inputs, "units": layer.units}
+        if layers[i]["type"] in ("step", "sequential"):
+            raise PurennError(f"a .safetensors file cannot hold {layer!r:.60}.")
+        if affine := layer.affine():
+            weights, bias = affine
+            layers[i] = {"type": "dense", "inputs": len(weights), "units": len(bias)}
             # PyTorch keeps a row for each unit, where purenn keeps a column.
-            for name, array in [("weight", layer.weights.T), ("bias", layer.bias)]:
+            for name, array in [("weight", weights.T), ("bias", bias)]:
                 start = len(data)
                 data += struct.pack(f"<{len(array.entries)}d", *array.entries)
                 header[f"{i}.{name}"] = {

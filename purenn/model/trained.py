@@ -12,9 +12,9 @@ from purenn.data.idx import Images
 from purenn.data.reading import table_from
 from purenn.errors import DataError, PurennError
 from purenn.linalg import Matrix
-from purenn.model import storage
+from purenn.model import model_files
+from purenn.model.evaluation import Outcome, outputs
 from purenn.model.images import pixels
-from purenn.model.outcome import Outcome, outputs
 from purenn.model.schema import Schema
 from purenn.model.to_python import python_source
 from purenn.model.to_safetensors import safetensors_bytes
@@ -109,7 +109,7 @@ class Model:
         """
         check_writable(path, self.sources)
         parts = self.schema, self.network, self.linear, self.scores, self.summary
-        write_text(path, storage.to_text(*parts))
+        write_text(path, model_files.to_text(*parts))
 
     def export(self, path: Path) -> None:
         """Write a `.py` file that needs only `math`, or a `.safetensors` file.
@@ -148,4 +148,4 @@ def load(path: Path) -> Model:
     ...     load(f"{folder}/model.json").predict([[2]])
     ['small']
     """
-    return Model(**storage.read(path))
+    return Model(**model_files.read(path))

@@ -1,5 +1,1 @@
-"""Layers, losses and the network that joins them.
-
-Read in this order: `layers`, `activations`, `losses`, `backpropagation`,
-`building`, `network`, `dropout`.
-"""
+"""Layers, losses, backpropagation, and the network that joins them."""

@@ -1,47 +1,50 @@
-"""Activations: the bend between two dense layers.
+"""Activations: the nonlinearity between two dense layers.
 
 Dense layers alone can only ever make a linear function, however many there are.
-An activation h bends each value on its own, Z = h(A), and that is enough to
-make any shape. A is called the pre-activation.
+An activation h changes each value on its own, Z = h(A), along a curve that is not
+a straight line. That is enough to make any shape. A is called the pre-activation.
 
->>> relu([-2, 0, 3])
-Vector([0, 0, 3])
->>> sigmoid(0)
-0.5
+>>> ReLU().forward(Matrix([[-2, 0, 3]]))
+Matrix([[0, 0, 3]])
 """
 
 from __future__ import annotations
 
 import math
-from typing import Any, Callable
+from typing import Any
 
-from purenn.errors import require_range
-from purenn.linalg import Matrix, Vector, as_array
-from purenn.linalg.elementwise import require_same_shape
-from purenn.linalg.entries import is_list
+from purenn.errors import missing_method, require_range
+from purenn.linalg import Matrix
+from purenn.linalg.validation import require_same_shape
 from purenn.nn.layers import Layer
-
-Function = Callable[[float], float]
 
 
 class Activation(Layer):
     """A function and its derivative, both of the pre-activation.
+
+    Give the two as methods of a subclass, or as arguments:
 
     >>> square = Activation(lambda a: a * a, lambda a: 2 * a)
     >>> square([1, 2, 3])
     Vector([1, 4, 9])
     """
 
-    def __init__(self, function: Function, derivative: Function) -> None:
-        self.function = function
-        self.derivative = derivative
+    keeps_width = True
+
+    def __init__(self, function: Any = None, derivative: Any = None) -> None:
+        given = {"function": function, "derivative": derivative}
+        vars(self).update({name: f for name, f in given.items() if f is not None})
+
+    def function(self, a: float, /) -> float:
+        """h(a), for one number."""
+        raise missing_method(self, "function(a)")
+
+    def derivative(self, a: float, /) -> float:
+        """h'(a), for one number."""
+        raise missing_method(self, "derivative(a)")
 
     def forward(self, a: Matrix) -> Matrix:
-        """Z = h(A), entry by entry.
-
-        >>> ReLU().forward(Matrix([[-1, 2]]))
-        Matrix([[0, 2]])
-        """
+        """Z = h(A), entry by entry."""
         return a.map(self.function)
 
     def backward(self, a: Matrix, d_z: Matrix) -> Matrix:
@@ -52,20 +55,35 @@ class Activation(Layer):
         """
         return d_z * a.map(self.derivative)
 
-    def __call__(self, a: Any) -> Any:
-        """Work as a plain function too, on a number, a vector or a matrix."""
-        return as_array(a).map(self.function) if is_list(a) else self([a])[0]
-
 
 class Identity(Activation):
-    """h(a) = a. No bend at all: the output for predicting any number.
+    """h(a) = a. It changes nothing: the output for predicting any number.
 
     >>> Identity()([-5, 300])
     Vector([-5, 300])
     """
 
-    def __init__(self) -> None:
-        super().__init__(lambda a: a, lambda a: 1)
+    def function(self, a: float) -> float:
+        return a
+
+    def derivative(self, a: float) -> float:
+        return 1
+
+
+class Step(Activation):
+    """1 above zero and otherwise 0, as in the perceptron.
+
+    Its slope is 0 wherever it has one, so no gradient gets through it.
+
+    >>> Step()([-0.5, 0.5])
+    Vector([0.0, 1.0])
+    """
+
+    def function(self, a: float) -> float:
+        return type(a)(a > 0)
+
+    def derivative(self, a: float) -> float:
+        return 0
 
 
 class ReLU(Activation):
@@ -75,23 +93,30 @@ class ReLU(Activation):
     Vector([0.0, 1.5])
     """
 
-    def __init__(self) -> None:
-        # `a - a` is a zero of a's own kind, so floats stay floats.
-        super().__init__(lambda a: a if a > 0 else a - a, lambda a: 1 if a > 0 else 0)
+    def function(self, a: float) -> float:
+        return a if a > 0 else a - a  # A zero of a's own kind, so floats stay floats.
+
+    def derivative(self, a: float) -> float:
+        return 1 if a > 0 else 0
 
 
 class LeakyReLU(Activation):
-    """A ReLU with a small slope below zero, so that a unit can never quite die.
+    """A ReLU with a small `slope` below zero, so that a unit can never quite die.
 
     >>> LeakyReLU(slope=0.1)([-2.0, 2.0])
     Vector([-0.2, 2.0])
     """
 
+    settings = ("slope",)
+
     def __init__(self, slope: float = 0.01) -> None:
-        self.slope = slope = require_range("the slope", slope)
-        super().__init__(
-            lambda a: a if a > 0 else slope * a, lambda a: 1 if a > 0 else slope
-        )
+        self.slope = require_range("the slope", slope)
+
+    def function(self, a: float) -> float:
+        return a if a > 0 else self.slope * a
+
+    def derivative(self, a: float) -> float:
+        return 1 if a > 0 else self.slope
 
 
 class Tanh(Activation):
@@ -101,8 +126,11 @@ class Tanh(Activation):
     Vector([-1.0, 0.0, 0.76159416])
     """
 
-    def __init__(self) -> None:
-        super().__init__(math.tanh, lambda a: 1 - math.tanh(a) ** 2)
+    def function(self, a: float) -> float:
+        return math.tanh(a)
+
+    def derivative(self, a: float) -> float:
+        return 1 - math.tanh(a) ** 2
 
 
 class Sigmoid(Activation):
@@ -114,16 +142,15 @@ class Sigmoid(Activation):
     Vector([0.0, 0.5, 1.0])
     """
 
-    def __init__(self) -> None:
+    def function(self, a: float) -> float:
+        if a >= 0:
+            return 1 / (1 + math.exp(-a))
+        e = math.exp(a)  # e^-a would overflow, so multiply above and below by e^a.
+        return e / (1 + e)
+
+    def derivative(self, a: float) -> float:
         # 1 - h(a) equals h(-a), which keeps its digits when h(a) is close to 1.
-        super().__init__(_sigmoid, lambda a: _sigmoid(a) * _sigmoid(-a))
-
-
-def _sigmoid(a: float) -> float:
-    if a >= 0:
-        return 1 / (1 + math.exp(-a))
-    e = math.exp(a)  # e^-a would overflow, so multiply above and below by e^a.
-    return e / (1 + e)
+        return self.function(a) * self.function(-a)
 
 
 class Softmax(Layer):
@@ -134,6 +161,8 @@ class Softmax(Layer):
     >>> Softmax()([1000, 1000, -1000])
     Vector([0.5, 0.5, 0.0])
     """
+
+    keeps_width = True
 
     def forward(self, a: Matrix) -> Matrix:
         """Adding a number to a whole row changes nothing, so subtract its largest.
@@ -165,57 +194,3 @@ class Softmax(Layer):
             shared = z @ d
             d_a += [z_i * (d_i - shared) for z_i, d_i in zip(z, d)]
         return Matrix.unchecked(d_a, a.shape)
-
-    def __call__(self, a: Any) -> Any:
-        """Work as a plain function too, on a vector or on each row of a matrix."""
-        a = as_array(a)
-        return (
-            self.forward(Matrix([a]))[0] if isinstance(a, Vector) else self.forward(a)
-        )
-
-
-def relu(a: Any) -> Any:
-    """max(a, 0), for a number or for every entry of an array.
-
-    >>> relu(-3), relu(3)
-    (0, 3)
-    """
-    return ReLU()(a)
-
-
-def tanh(a: Any) -> Any:
-    """The hyperbolic tangent, of a number or of every entry of an array.
-
-    >>> tanh([-1, 1])
-    Vector([-0.76159416, 0.76159416])
-    """
-    return Tanh()(a)
-
-
-def sigmoid(a: Any) -> Any:
-    """1 / (1 + e^-a), for a number or for every entry of an array.
-
-    >>> sigmoid([0.3, 0.7, 1.1])
-    Vector([0.57444252, 0.66818777, 0.75026011])
-    """
-    return Sigmoid()(a)
-
-
-def softmax(a: Any) -> Any:
-    """Probabilities from a vector of scores, or from each row of a matrix.
-
-    >>> softmax([1, 2, 3])
-    Vector([0.090030573, 0.24472847, 0.66524096])
-    """
-    return Softmax()(a)
-
-
-# The names that `Network.random`, `fit` and the command line know them by.
-ACTIVATIONS: dict[str, type[Layer]] = {
-    "identity": Identity,
-    "relu": ReLU,
-    "leaky_relu": LeakyReLU,
-    "tanh": Tanh,
-    "sigmoid": Sigmoid,
-    "softmax": Softmax,
-}

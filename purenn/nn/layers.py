@@ -1,8 +1,13 @@
 """Layers: the steps that a network is made of.
 
-A layer has a forward rule, which turns its input into its output, and a
-backward rule, which is the chain rule for that one step. Going backward, it is
-told how the loss L depends on its output, and says how L depends on its input.
+A neuron, or unit, takes a weighted sum of its inputs and adds a bias:
+
+    a = x[0]*w[0] + x[1]*w[1] + ... + b
+
+A dense layer is several units side by side. Every layer has a forward rule, which
+turns its input into its output, and a backward rule, which is the chain rule for
+that one step. Going backward, it is told how the loss L depends on its output,
+and says how L depends on its input.
 
 A name such as `d_a` is short for dL/dA. It has the shape of A, and each entry
 says how fast the loss grows when that entry of A grows.
@@ -17,11 +22,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from purenn.errors import PurennError, ShapeError
-from purenn.linalg import Array, Matrix, MatrixLike, Vector, VectorLike
+from purenn.errors import missing_method
+from purenn.linalg import Array, ArrayLike, Matrix, Vector
+from purenn.nn import initialization
+from purenn.nn.traits import LayerTraits, check_bias
 
 
-class Layer:
+class Layer(LayerTraits):
     """The base of all layers. A sample is a row, on the way in and on the way out.
 
     A layer remembers nothing between calls: `backward` is handed the same input
@@ -41,67 +48,40 @@ class Layer:
     learns: dict[str, str] = {}
 
     def forward(self, x: Matrix, /) -> Matrix:
-        """The output for the input X.
-
-        >>> Layer().forward(Matrix([[1]]))
-        Traceback (most recent call last):
-        purenn.errors.PurennError: Layer() needs a method forward(x).
-        """
-        raise PurennError(f"{self!r} needs a method forward(x).")
+        """The output for the input X."""
+        raise missing_method(self, "forward(x)")
 
     def backward(self, x: Matrix, d_y: Matrix, /) -> Matrix:
-        """dL/dX, given X and the gradient of the output.
-
-        >>> Dense([[3]], [0]).backward(Matrix([[7]]), Matrix([[1]]))  # y = 3x
-        Matrix([[3]])
-        """
-        raise PurennError(f"{self!r} needs a method backward(x, d_y).")
+        """dL/dX, given X and the gradient of the output."""
+        raise missing_method(self, "backward(x, d_y)")
 
     def weight_gradients(self, x: Matrix, d_y: Matrix, /) -> Sequence[Array]:
-        """The gradient of each array in `learns`, in that order.
-
-        >>> Dense([[3]], [0]).weight_gradients(Matrix([[7]]), Matrix([[1]]))
-        (Matrix([[7]]), Vector([1]))
-        """
-        raise PurennError(f"{self!r} needs a method weight_gradients(x, d_y).")
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}()"
+        """The gradient of each array in `learns`, in that order."""
+        raise missing_method(self, "weight_gradients(x, d_y)")
 
 
 class Dense(Layer):
     """Every input feeds every unit.
 
-    Each unit takes a weighted sum of the inputs and adds its bias. With one
-    sample to a row, a single product does this for all units and all samples:
+    With one sample to a row, a single product takes the weighted sums of all units
+    for all samples. W has a row for each input and a column for each unit.
 
         A = X @ W + B
-
-    W has a row for each input and a column for each unit.
 
     >>> Dense([[1, 2, 3], [4, 5, 6]], [0, 0, 0])
     Dense(2 -> 3)
     """
 
     learns = {"W": "weights", "B": "bias"}
+    settings = ("weights", "bias")
 
-    def __init__(self, weights: MatrixLike, bias: VectorLike) -> None:
+    def __init__(self, weights: ArrayLike, bias: ArrayLike) -> None:
         self.weights = Matrix(weights, "W")
-        self.bias = Vector(bias, "B")
+        self.bias = check_bias(Vector(bias, "B"), self.weights)
         self.inputs, self.units = self.weights.shape
-        if len(self.bias) != self.units:
-            raise ShapeError(
-                f"W has shape {self.weights.shape} and B has shape {self.bias.shape}.\n"
-                f"  B needs as many entries ({len(self.bias)}) as W has columns "
-                f"({self.units}): one for each unit."
-            )
 
     def forward(self, x: Matrix) -> Matrix:
-        """From (samples, inputs) to (samples, units).
-
-        >>> Dense([[2], [3]], [1]).forward(Matrix([[10, 100]]))
-        Matrix([[321]])
-        """
+        """From (samples, inputs) to (samples, units)."""
         return x @ self.weights + self.bias
 
     def backward(self, x: Matrix, d_a: Matrix) -> Matrix:
@@ -124,5 +104,12 @@ class Dense(Layer):
         """
         return x.T @ d_a, d_a.column_sums()
 
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({self.inputs} -> {self.units})"
+    @classmethod
+    def random(
+        cls, inputs: int, units: int, seed: int = 0, scale: float | str = "xavier"
+    ) -> Dense:
+        """A layer ready to train. `scale` is as for `Network.random`."""
+        return cls(*initialization.random_layer(inputs, units, seed, scale))
+
+    def affine(self) -> tuple[Matrix, Vector]:
+        return self.weights, self.bias

@@ -12,9 +12,11 @@ from __future__ import annotations
 
 import math
 
-from purenn.errors import DataError, PurennError
-from purenn.linalg import Matrix, kernel
-from purenn.linalg.elementwise import require_same_shape
+from purenn.errors import missing_method
+from purenn.linalg import Matrix
+from purenn.linalg.functions import one_hot
+from purenn.linalg.kernel import dot
+from purenn.linalg.validation import require_same_shape
 from purenn.nn.activations import Sigmoid, Softmax
 from purenn.nn.layers import Layer
 
@@ -24,9 +26,9 @@ class Loss:
 
     >>> class MeanAbsoluteError(Loss):
     ...     def value(self, y, t):
-    ...         return (y - t).map(abs).sum() / len(y.entries)
+    ...         return abs(y - t).mean()
     ...     def gradient(self, y, t):
-    ...         return (y - t).map(lambda e: (e > 0) - (e < 0)) / len(y.entries)
+    ...         return ((y > t) - (y < t)) / y.size
     >>> MeanAbsoluteError().value(Matrix([[1, 5]]), Matrix([[2, 2]]))
     2.0
     """
@@ -36,28 +38,12 @@ class Loss:
     includes: type[Layer] | None = None
 
     def value(self, y: Matrix, t: Matrix, /) -> float:
-        """The loss L.
-
-        >>> MeanSquaredError().value(Matrix([[5]]), Matrix([[2]]))
-        9.0
-        """
-        raise PurennError(f"{type(self).__name__} needs a method value(y, t).")
+        """The loss L."""
+        raise missing_method(self, "value(y, t)")
 
     def gradient(self, y: Matrix, t: Matrix, /) -> Matrix:
-        """dL/dY, in the shape of Y.
-
-        >>> MeanSquaredError().gradient(Matrix([[5]]), Matrix([[2]]))
-        Matrix([[6.0]])
-        """
-        raise PurennError(f"{type(self).__name__} needs a method gradient(y, t).")
-
-    def check_targets(self, t: Matrix, /) -> None:
-        """Refuse targets that make no sense for this loss.
-
-        >>> BinaryCrossEntropy().check_targets(Matrix([[2]]))
-        Traceback (most recent call last):
-        purenn.errors.DataError: T, row 1: binary cross-entropy needs targets from 0 ...
-        """
+        """dL/dY, in the shape of Y."""
+        raise missing_method(self, "gradient(y, t)")
 
 
 class MeanSquaredError(Loss):
@@ -70,12 +56,13 @@ class MeanSquaredError(Loss):
     """
 
     def value(self, y: Matrix, t: Matrix) -> float:
+        require_same_shape(y, t)
         errors = (y - t).entries
-        return kernel.dot(errors, errors) / len(errors)
+        return dot(errors, errors) / len(errors)
 
     def gradient(self, y: Matrix, t: Matrix) -> Matrix:
-        n = len(y.entries)
-        return (y - t).map(lambda error: 2 * error / n)
+        require_same_shape(y, t)
+        return 2 * (y - t) / y.size
 
 
 class BinaryCrossEntropy(Loss):
@@ -105,22 +92,16 @@ class BinaryCrossEntropy(Loss):
         return sum(each) / len(each)
 
     def gradient(self, a: Matrix, t: Matrix) -> Matrix:
-        return (Sigmoid().forward(a) - t) / len(a.entries)
-
-    def check_targets(self, t: Matrix) -> None:
-        for i, row in enumerate(t.rows(), 1):
-            if min(row) < 0 or max(row) > 1:
-                raise DataError(
-                    f"T, row {i}: binary cross-entropy needs targets from 0 (no) "
-                    f"to 1 (yes), not {list(row)}."
-                )
+        require_same_shape(a, t)
+        return (Sigmoid().forward(a) - t) / a.size
 
 
 class CrossEntropy(Loss):
     """`"cross_entropy"`, for classes, after a softmax p.
 
-    A row of T is one-hot: 1 for the right class and 0 for the others. The loss
-    is the mean of -log(p) of the right class, over the n rows. In terms of a,
+    A row of T is the number of the right class, from 0, or else it is one-hot: 1
+    for that class and 0 for the others. The loss is the mean of -log(p) of the
+    right class, over the n rows. In terms of a,
 
         -log(p[i]) = log(e^a[0] + e^a[1] + ...) - a[i]
 
@@ -133,25 +114,23 @@ class CrossEntropy(Loss):
     includes = Softmax
 
     def value(self, a: Matrix, t: Matrix) -> float:
-        require_same_shape(a, t)
         total = 0.0
-        for row, target in zip(a.rows(), t.rows()):
+        for row, target in zip(a.rows(), as_one_hot(t, a).rows()):
             largest = max(row)
             shifted = [value - largest for value in row]  # As in the softmax.
             total += math.log(sum(map(math.exp, shifted)))
-            total -= kernel.dot(shifted, target)
+            total -= dot(shifted, target)
         return total / len(a)
 
     def gradient(self, a: Matrix, t: Matrix) -> Matrix:
-        return (Softmax().forward(a) - t) / len(a)
+        return (Softmax().forward(a) - as_one_hot(t, a)) / len(a)
 
-    def check_targets(self, t: Matrix) -> None:
-        for i, row in enumerate(t.rows(), 1):
-            if min(row) < 0 or abs(sum(row) - 1) > 1e-9:
-                raise DataError(
-                    f"T, row {i}: cross-entropy needs one-hot targets, such as "
-                    f"[0, 1, 0] for the second of three classes, not {list(row)}."
-                )
+
+def as_one_hot(t: Matrix, outputs: Matrix) -> Matrix:
+    """The targets in the shape of the outputs, even if they came as class numbers."""
+    t = one_hot(t, outputs.shape[1]) if t.shape[1] == 1 < outputs.shape[1] else t
+    require_same_shape(outputs, t)
+    return t
 
 
 LOSSES: dict[str, Loss] = {

@@ -15,42 +15,64 @@ Matrix([[0, 1, 1, 0]])
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from random import Random
 from typing import Any
 
-from purenn.errors import PurennError, ShapeError, look_up
-from purenn.linalg import Array, ArrayLike, Matrix, Vector, as_array
-from purenn.linalg.entries import is_list
-from purenn.nn.backpropagation import backpropagate, backward, before_loss, forward
-from purenn.nn.building import check_layers, layers_from, random_weights
-from purenn.nn.layers import Dense, Layer
-from purenn.nn.losses import LOSSES, Loss
+from purenn.errors import require_seed
+from purenn.linalg import ArrayLike, Matrix, Vector
+from purenn.linalg.validation import takes_over
+from purenn.nn import validation
+from purenn.nn.activations import LeakyReLU, ReLU
+from purenn.nn.backpropagation import backpropagate, before_loss, forward
+from purenn.nn.composite import Sequential
+from purenn.nn.functions import activation
+from purenn.nn.initialization import random_layer
+from purenn.nn.layers import Layer
+from purenn.nn.losses import Loss
+from purenn.nn.parameters import Parameters, Place
+from purenn.nn.record import Record
+from purenn.nn.traits import all_layers
 
 
-class Network:
+class Network(Sequential):
     """Layers that run in order. Call it on one sample, or on a matrix of them.
+
+    `params` holds the weights by name. It is live, so this is a step of gradient
+    descent:
 
     >>> net = Network.from_weights({"W1": [[2], [3]], "B1": [1]})
     >>> net([1, 1]), net([[1, 1]])
     (Vector([6]), Matrix([[6]]))
+    >>> for name, gradient in net.gradients([1, 1], [0]).items():
+    ...     net.params[name] -= 0.1 * gradient
+    >>> net([1, 1])
+    Vector([2.4])
     """
 
     def __init__(self, layers: Iterable[Layer]) -> None:
-        self.layers = tuple(layers)
-        check_layers(self.layers)
-        # Where each array of weights is kept, and what each layer's output is called.
-        self._places: dict[str, tuple[Layer, str]] = {}
+        super().__init__(layers)
+        self.params, self.kept = Parameters({}), Parameters({})  # Learned, and not.
         self.output_names: list[str] = []
+        self.steps = 0  # How often an optimizer has changed the weights.
+        self.default_optimizer: Any = None  # `train` keeps it here, to go on with it.
         k = 0
-        for layer in self.layers:
-            k += bool(layer.learns)
-            for letter, attribute in layer.learns.items():
-                self._places[f"{letter}{k}"] = layer, attribute
-            name = f"A{k}" if layer.learns else f"Z{k}"
+        for outer in self.layers:
+            before = k
+            for layer in all_layers([outer]):
+                k += bool(layer.learns or layer.keeps)
+                for view, held in [
+                    (self.params, layer.learns),
+                    (self.kept, layer.keeps),
+                ]:
+                    for letter, attribute in held.items():
+                        view.places[f"{letter}{k}"] = Place(layer, attribute, letter)
+            name = f"A{k}" if k > before else f"Z{k}"
             while name in self.output_names:  # Two activations in a row: Z1 and Z1'.
                 name += "'"
             self.output_names.append(name)
-        if not self.layers[-1].learns:
+        if self.output_names[-1].startswith("Z"):
             self.output_names[-1] = "Y"
 
     @classmethod
@@ -65,25 +87,42 @@ class Network:
         >>> Network.from_weights({"W1": [[1], [1]], "B1": [0]}, output="sigmoid")
         Network([Dense(2 -> 1), Sigmoid()])
         """
-        return cls(layers_from(weights, hidden, output))
+        between, last = activation(hidden), activation(output)
+        dense = validation.dense_layers(weights)
+        return cls(
+            [*(x for layer in dense[:-1] for x in (layer, between)), dense[-1], last]
+        )
 
     @classmethod
     def random(
         cls,
-        sizes: list[int],
+        sizes: Sequence[int],
         hidden: str | Layer = "relu",
         output: str | Layer = "identity",
         seed: int = 0,
+        scale: float | str | None = None,
     ) -> Network:
         """A network ready to train. `sizes` is the inputs, then each layer's units.
+
+        `scale` is the standard deviation of the weights, or the scheme "he", "xavier"
+        or "lecun". The default is "he" before a ReLU, and otherwise "xavier".
 
         >>> Network.random([2, 4, 1], hidden="tanh", output="sigmoid")
         Network([Dense(2 -> 4), Tanh(), Dense(4 -> 1), Sigmoid()])
         """
-        return cls.from_weights(random_weights(sizes, hidden, seed), hidden, output)
+        sizes, random = validation.check_sizes(sizes), Random(require_seed(seed))
+        is_rectified = isinstance(activation(hidden), (ReLU, LeakyReLU))
+        weights: dict[str, Any] = {}
+        for k, (inputs, units) in enumerate(zip(sizes, sizes[1:]), 1):
+            usual = "he" if is_rectified and k < len(sizes) - 1 else "xavier"
+            arrays = random_layer(
+                inputs, units, random, usual if scale is None else scale
+            )
+            weights[f"W{k}"], weights[f"B{k}"] = arrays
+        return cls.from_weights(weights, hidden, output)
 
-    def __call__(self, x: ArrayLike) -> Any:
-        return self.trace(x)["Y"]
+    def __call__(self, x: Any) -> Any:
+        return x.through(self) if takes_over(x) else self.trace(x)["Y"]
 
     def trace(self, x: ArrayLike) -> dict[str, Any]:
         """Every value of the forward pass, by name.
@@ -91,10 +130,11 @@ class Network:
         >>> Network.from_weights({"W1": [[2]], "B1": [-5]}, output="relu").trace([1])
         {'A1': Vector([-3]), 'Y': Vector([0])}
         """
-        x = as_array(x, "X")
-        values = forward(self.layers, self.check_inputs(x))
-        named = {**dict(zip(self.output_names, values[1:])), "Y": values[-1]}
-        return _like(x, named)
+        x = validation.as_inputs(x)
+        rows = validation.check_inputs(self, x)
+        y = forward(self.layers, rows, record := Record.of_pass(rows))
+        outputs = zip(self.output_names, (part.y for part in record.parts))
+        return _like(x, {**dict(outputs), "Y": y})
 
     def loss(self, x: ArrayLike, t: ArrayLike, loss: str | Loss = "mse") -> float:
         """How wrong the outputs for X are, given the targets T.
@@ -102,19 +142,38 @@ class Network:
         >>> Network.from_weights({"W1": [[2]], "B1": [0]}).loss([[1], [2]], [2, 5])
         0.5
         """
-        x, t, loss = self.check_problem(x, t, loss)
-        return loss.value(forward(before_loss(self.layers, loss), x)[-1], t)
+        x, t, loss = validation.check_problem(self, x, t, loss)
+        return loss.value(
+            forward(before_loss(self.layers, loss), x, Record.of_pass(x)), t
+        )
+
+    def record(
+        self,
+        x: ArrayLike,
+        t: ArrayLike,
+        loss: str | Loss = "mse",
+        seed: int | None = None,
+    ) -> Record:
+        """The `Record` of one pass forward and back, with a part for every layer.
+
+        With a `seed`, the layers take their training form, as they do in `train`.
+        """
+        x, t, loss = validation.check_problem(self, x, t, loss)
+        record = backpropagate(self.layers, x, t, loss, seed)
+        if loss.includes:  # Training has no need of this output, but a reader has.
+            record.run(self.layers[-1], record.parts[-1].y)
+        return record
 
     def gradients(
         self, x: ArrayLike, t: ArrayLike, loss: str | Loss = "mse"
     ) -> dict[str, Any]:
-        """How the loss changes with each weight. Names and shapes as in `weights`.
+        """How the loss changes with each weight. Names and shapes as in `params`.
 
         >>> Network.from_weights({"W1": [[3]], "B1": [1]}).gradients([2], [5])
         {'W1': Matrix([[8.0]]), 'B1': Vector([4.0])}
         """
-        _, gradients = backpropagate(self.layers, *self.check_problem(x, t, loss))
-        return dict(zip(self._places, gradients))
+        problem = validation.check_problem(self, x, t, loss)
+        return self.params.gradients_in(backpropagate(self.layers, *problem))
 
     def backward_trace(
         self, x: ArrayLike, t: ArrayLike, loss: str | Loss = "mse"
@@ -126,127 +185,48 @@ class Network:
         >>> Network.from_weights({"W1": [[3]], "B1": [1]}).backward_trace([2], [5])
         {'dY': Vector([4.0]), 'dA1': Vector([4.0])}
         """
-        x = as_array(x, "X")
-        rows, t, loss = self.check_problem(x, t, loss)
-        layers = before_loss(self.layers, loss)
-        values = forward(layers, rows)
-        d_outputs = backward(layers, values, loss.gradient(values[-1], t))
-        named = {} if loss.includes else {"dY": d_outputs[-1]}
-        for i in reversed(range(len(layers))):
-            named[f"d{self.output_names[i]}"] = d_outputs[i]
-        return _like(x, named)
+        x = validation.as_inputs(x)
+        parts = self.record(x, t, loss).parts
+        named = [("Y", parts[-1]), *reversed(list(zip(self.output_names, parts)))]
+        return _like(
+            x, {f"d{n}": part.d_y for n, part in named if hasattr(part, "d_y")}
+        )
 
     def weights(self) -> dict[str, Any]:
-        """All the weights, by name. Arrays never change, so this is a snapshot.
+        """A snapshot of the weights, by name. To change them, use `params`.
 
         >>> Network.from_weights({"W1": [[3]], "B1": [1]}).weights()
         {'W1': Matrix([[3]]), 'B1': Vector([1])}
         """
-        return {name: getattr(*place) for name, place in self._places.items()}
+        return {n: getattr(owner, a) for n, (owner, a, _) in self.params.places.items()}
+
+    def state(self) -> dict[str, Any]:
+        """A snapshot of the weights, and of the arrays that layers only keep."""
+        return {**self.weights(), **self.kept} if self.kept else self.weights()
 
     def set_weights(self, weights: Mapping[str, Any]) -> None:
-        """Replace some or all of the weights with others of the same shape.
+        """Replace some or all of the `state` with arrays of the same shapes.
 
         >>> net = Network.from_weights({"W1": [[3]], "B1": [1]})
         >>> net.set_weights({"B1": [100]})
         >>> net([1])
         Vector([103])
         """
-        for name, array in self.check_weights(weights, "the new").items():
-            self.put(name, array)
+        everything = Parameters(self.params.places | self.kept.places)
+        everything.update(everything.check(weights, "the new"))
 
-    def put(self, name: str, array: Array) -> None:
-        """Replace one array with no checks, as an optimizer does at every step.
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the layers to a JSON file. They must all be purenn's own."""
+        from purenn.model.network_files import save_network
 
-        >>> net = Network.from_weights({"W1": [[3]], "B1": [1]})
-        >>> net.put("B1", Vector([100]))
-        >>> net([1])
-        Vector([103])
-        """
-        layer, attribute = self._places[name]
-        setattr(layer, attribute, array)
+        save_network(self, path)
 
-    def __repr__(self) -> str:
-        return f"Network({list(self.layers)})"
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> Network:
+        """Open a network that `save` wrote."""
+        from purenn.model.network_files import load_network
 
-    # The rest is the door, where arguments are checked once on the way in.
-
-    def check_weights(self, arrays: Mapping[str, Any], whose: str) -> dict[str, Any]:
-        """Arrays by name, once it is clear that each has the shape of that weight.
-
-        >>> Network.random([2, 3]).check_weights({"B1": [0, 0]}, "your")
-        Traceback (most recent call last):
-        purenn.errors.ShapeError: B1 has shape (3,), but your B1 has shape (2,).
-        """
-        checked = {}
-        for name, values in arrays.items():
-            if name not in self._places:
-                raise PurennError(f"there is no {name} among {list(self._places)}.")
-            checked[name] = array = as_array(values, name)
-            shape = getattr(*self._places[name]).shape
-            if array.shape != shape:
-                raise ShapeError(
-                    f"{name} has shape {shape}, but {whose} {name} "
-                    f"has shape {array.shape}."
-                )
-        return checked
-
-    def check_inputs(self, x: ArrayLike) -> Matrix:
-        """X as a matrix that the first layer can take.
-
-        >>> Network.random([2, 1]).check_inputs([5, 6])
-        Matrix([[5, 6]])
-        """
-        x, first = as_array(x, "X"), self.layers[0]
-        if isinstance(first, Dense) and x.shape[-1] != first.inputs:
-            raise ShapeError(
-                f"the network takes {first.inputs} inputs, but a sample has "
-                f"{x.shape[-1]}.\n  X has shape {x.shape} and W1 has shape "
-                f"{first.weights.shape}: a sample is a row, with one entry for each "
-                "row of W1."
-            )
-        return Matrix.unchecked(x.entries, (1, len(x))) if isinstance(x, Vector) else x
-
-    def check_problem(
-        self, x: ArrayLike, t: ArrayLike, loss: str | Loss
-    ) -> tuple[Matrix, Matrix, Loss]:
-        """Inputs, targets and loss, once it is clear that they suit the network.
-
-        >>> Network.random([1, 1]).check_problem([[1]], [1], "binary_cross_entropy")
-        Traceback (most recent call last):
-        purenn.errors.PurennError: this loss needs a network that ends in Sigmoid, ...
-        """
-        x = self.check_inputs(x)
-        return (x, *self.check_targets(x[0], len(x), t, loss))
-
-    def check_targets(
-        self, sample: Vector, count: int, t: Any, loss: str | Loss
-    ) -> tuple[Matrix, Loss]:
-        """The targets and the loss, for `count` samples like this one.
-
-        >>> Network.random([1, 1]).check_targets(Vector([0]), 2, [5, 6], "mse")[0].T
-        Matrix([[5, 6]])
-        """
-        if not isinstance(loss, Loss):
-            loss = look_up("loss", loss, LOSSES)
-        if loss.includes and not isinstance(self.layers[-1], loss.includes):
-            raise PurennError(
-                f"this loss needs a network that ends in {loss.includes.__name__}, "
-                f"but it ends in {self.layers[-1]}."
-            )
-        shape = (count, len(self(sample)))
-        t = as_array(t if is_list(t) else [t], "T")
-        # A flat list will do for one sample, or for one output.
-        is_flat = 1 in shape and t.shape == (max(shape),)
-        if t.shape != shape and not is_flat:
-            raise ShapeError(
-                f"the outputs have shape {shape}, but T has shape {t.shape}.\n"
-                f"  T needs a row for each sample ({count}) and a column for each "
-                f"output ({shape[1]}); classes are written one-hot."
-            )
-        targets = Matrix.unchecked(t.entries, shape)
-        loss.check_targets(targets)
-        return targets, loss
+        return load_network(path)
 
 
 def _like(x: Vector | Matrix, values: dict[str, Matrix]) -> dict[str, Any]:

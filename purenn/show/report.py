@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from purenn.errors import PurennError
 from purenn.model import summary
 from purenn.model.trained import Model
-from purenn.show.gallery import gallery
-from purenn.show.page import page, table, tag
-from purenn.show.svg import Picture, shorten
+from purenn.show.html import page, table, tag
+from purenn.show.pictures.gallery import gallery
+from purenn.show.pictures.svg import Picture, shorten
 
 MOST_COLUMNS = 300
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from purenn import DataError, DivergedError, History, Model, Network, train
 from purenn.model.baseline import linear_model
-from purenn.model.watching import Watch
+from purenn.model.fitting import assemble
 
 Settings = dict[str, Any]
 
@@ -43,24 +43,23 @@ class Run:
         self.net, self.optimizer = self._names["net"], self._names["optimizer"]
         epochs = max(5, 60_000 // len(problem.x))  # It mostly levels off far sooner.
         self.linear = linear or linear_model(problem, epochs, seed, lambda *_: None)
-        self.watch = Watch(problem, self.net, lambda *_: None)
+        self._watched = problem.watched()
 
     def train_one_epoch(self) -> None:
         rate, size = float(self.settings["rate"]), int(self.settings["batch"])
         self.optimizer.learning_rate = rate
         arguments = self.problem.x, self.t, self.schema.loss, self.optimizer, 1, size
         try:
-            train(self.net, *arguments, history=self.history)
+            train(self.net, *arguments, history=self.history, watch=self._watched)
         except DivergedError:  # The network is back where this epoch began.
             self.has_blown_up = True
             return
         if not self._phases or self._phases[-1][:2] != [rate, size]:
             self._phases.append([rate, size, 0])
         self._phases[-1][2] += 1
-        self.watch(len(self.history.loss), 0)
 
     def model(self) -> Model:
-        return self.watch.model(self.history, self.linear, ran_out=True)
+        return assemble(self.problem, self.net, self.linear, self.history, ran_out=True)
 
     def code(self) -> str:
         """The Python that gives the network as it is now."""

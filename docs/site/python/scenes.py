@@ -11,10 +11,9 @@ from runs import Run
 from purenn import Matrix, Network, PurennError, batches, explain
 from purenn.errors import count
 from purenn.model import summary
-from purenn.nn.backpropagation import forward
-from purenn.show.gallery import input_names
-from purenn.show.spaces import Cloud, view_of_hidden
-from purenn.show.svg import COLOURS, GREY
+from purenn.show.pictures.gallery import input_names
+from purenn.show.pictures.spaces import Cloud, view_of_hidden
+from purenn.show.pictures.svg import COLOURS, GREY
 
 # For each cell of a square grid: a group's colour, and its strength from 0 to 1.
 Shades = list[tuple[int, float]]
@@ -67,7 +66,7 @@ class Stage:
         if not is_running or time.monotonic() > self._scored_at + 0.5:
             self._outcome, self._scored_at = run.model().outcome, time.monotonic()
         is_stalled = run.history.stalled_for >= 20 or (loss and not is_running)
-        units = forward(run.net.layers[:-2], self._unit_grid)[2::2]
+        units = [z for n, z in run.net.trace(self._unit_grid).items() if n[0] == "Z"]
         stride = len(loss) // 200 + 1
         return {
             "epoch": len(loss),
@@ -80,7 +79,7 @@ class Stage:
             "linearMap": self._linear_map,
             "networkMap": self._map(run.net),
             "units": [[_shades(unit) for unit in layer.T.rows()] for layer in units],
-            "loss": [loss[::stride], run.watch.losses[::stride]],
+            "loss": [loss[::stride], run.history.validation_loss[::stride]],
             "scores": summary.scores(self._outcome, run.net),
             "testedOn": summary.tested_on(self._outcome).replace(
                 " and the verdict", ""
@@ -94,7 +93,7 @@ class Stage:
 
     def _hidden_space(self) -> dict[str, Any]:
         *before, last, _ = self.run.net.layers
-        moved = view_of_hidden(self._cloud, forward(before, self._x)[-1], last)
+        moved = view_of_hidden(self._cloud, Network(before)(self._x), *last.affine())
         border = None
         if self.run.schema.output == "sigmoid":  # Where a*x + b*y + c = 0.
             border = (
@@ -114,7 +113,7 @@ class Stage:
     def _worksheet(self) -> str:
         run = self.run
         size, rate = int(run.settings["batch"]), float(run.settings["rate"])
-        x, t = next(batches(run.problem.x, run.t, size, run.optimizer.steps))
+        x, t = next(batches(run.problem.x, run.t, size, run.net.steps))
         try:
             sheet = explain(run.net, x[0], t[0], run.schema.loss, rate)
         except PurennError as error:

@@ -1,0 +1,1 @@
+"""Checks: are the gradients right, and why does a network not learn?"""

@@ -1,0 +1,82 @@
+"""Gradient descent: from a weight and its gradient to a better weight.
+
+The gradient g says how the loss grows with the weight w, so a small step the
+other way lowers the loss. The learning rate sets the length of that step:
+
+    new w = w - learning_rate * g
+
+An optimizer is such a formula for one weight, and `step` applies it to all of them.
+
+>>> from purenn import Network
+>>> net = Network.from_weights({"W1": [[3.0]], "B1": [1.0]})
+>>> SGD(0.1).step(net, {"W1": [[8.0]], "B1": [4.0]})
+>>> net.params
+{'W1': Matrix([[2.2]]), 'B1': Vector([0.6])}
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from purenn.errors import PurennError, missing_method, require_range
+from purenn.learn.memory import Memory, Remembering
+from purenn.nn.network import Network
+
+
+class Optimizer(Remembering):
+    """The base of all optimizers. To write your own, give `update`.
+
+    Weight decay adds `weight_decay * w` to each gradient. That pulls the weights
+    toward zero, and makes it harder to memorize the data.
+
+    >>> class SignDescent(Optimizer):
+    ...     def update(self, w, g, memory):
+    ...         return w - self.learning_rate * ((g > 0) - (g < 0))
+    >>> SignDescent(0.25).update(1.0, 80.0, Memory())
+    0.75
+    """
+
+    def __init__(self, learning_rate: float = 0.001, weight_decay: float = 0) -> None:
+        super().__init__()
+        self.learning_rate = require_range("the learning rate", learning_rate)
+        self.weight_decay = require_range("the weight decay", weight_decay)
+
+    def update(self, w: float, g: float, memory: Memory) -> float:
+        """The new value of one weight."""
+        raise missing_method(self, "update(w, g, memory)")
+
+    def step(self, net: Network, gradients: Mapping[str, Any]) -> None:
+        """Update every weight that `gradients` names.
+
+        >>> net = Network.from_weights({"W1": [[1.0]], "B1": [1.0]})
+        >>> SGD(0.5, weight_decay=0.1).step(net, {"W1": [[0.0]]})
+        >>> net.params
+        {'W1': Matrix([[0.95]]), 'B1': Vector([1.0])}
+        """
+        gradients = self.count_step(net, gradients)
+        update, decay = self.update, self.weight_decay
+        for name, gradient in gradients.items():
+            old = net.params[name]
+            triples = zip(old.entries, gradient.entries, self.memories(name, old))
+            if decay:
+                new = [update(w, g + decay * w, memory) for w, g, memory in triples]
+            else:
+                new = [update(w, g, memory) for w, g, memory in triples]
+            if new[0] is None:
+                raise PurennError(f"update of {self!r} must return the new weight.")
+            net.params.put(name, old.unchecked(new, old.shape))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.learning_rate})"
+
+
+class SGD(Optimizer):
+    """Stochastic gradient descent: step against the gradient, in proportion to it.
+
+    >>> SGD(0.1).update(w=1.0, g=5.0, memory=Memory())
+    0.5
+    """
+
+    def update(self, w: float, g: float, memory: Memory) -> float:
+        return w - self.learning_rate * g

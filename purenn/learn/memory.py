@@ -1,0 +1,72 @@
+"""What an optimizer remembers from one step to the next, and when it forgets.
+
+>>> from purenn import Adam
+>>> optimizer, net = Adam(), Network.random([1, 1])
+>>> optimizer.step(net, {"B1": [1.0]})
+>>> optimizer.steps
+1
+>>> optimizer.start_on(Network.random([1, 1]))  # Another network: it starts afresh.
+>>> optimizer.steps
+0
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from purenn.errors import PurennError
+from purenn.linalg import Array
+from purenn.nn.network import Network
+
+
+class Memory:
+    """What an optimizer remembers about one weight. It all starts at zero.
+
+    >>> from purenn import Momentum
+    >>> memory = Memory()
+    >>> Momentum(0.5).update(w=1.0, g=3.0, memory=memory), memory.velocity
+    (-0.5, 3.0)
+    """
+
+    steps: int = 0
+    velocity: float = 0
+    mean: float = 0
+    square: float = 0
+
+
+class Remembering:
+    """The part of `Optimizer` that keeps a `Memory` for each weight of one network."""
+
+    def __init__(self) -> None:
+        self._net: Network | None = None
+        self.reset()
+
+    def start_on(self, net: Network) -> None:
+        """Forget all earlier steps, unless they were steps of this very network."""
+        if not hasattr(self, "_net"):
+            raise PurennError(
+                f"{type(self).__name__}.__init__ must call super().__init__."
+            )
+        if net is not self._net:
+            self.reset()
+            self._net = net
+
+    def reset(self) -> None:
+        """Forget all earlier steps."""
+        self.steps = 0
+        self._memories: dict[str, list[Memory]] = {}
+
+    def count_step(self, net: Network, gradients: Mapping[str, Any]) -> dict[str, Any]:
+        """Begin a step, and return its gradients once they are checked."""
+        self.start_on(net)
+        checked = net.params.check(gradients, "the gradient of")
+        self.steps += 1
+        net.steps += 1
+        return checked
+
+    def memories(self, name: str, array: Array) -> list[Memory]:
+        """A memory for each entry of this array."""
+        if name not in self._memories:
+            self._memories[name] = [Memory() for _ in array.entries]
+        return self._memories[name]

@@ -1,0 +1,151 @@
+"""Samples: what the training loop asks of its data, and the checks on it.
+
+The loop needs only two things: how many samples there are, and the rows of some
+of them. A `Matrix` can answer both. So can images that are kept as bytes, and so
+can `Sequences`, in which one sample is several rows.
+
+>>> words = Sequences([[3, 1, 20], [15, 24]])  # "cat" and "ox", letter by letter.
+>>> batch = words.take_rows([1, 0])
+>>> len(words), batch.T, batch.lengths
+(2, Matrix([[15, 24, 3, 1, 20]]), [2, 3])
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain
+from typing import Any, Protocol, Union
+
+from purenn.errors import PurennError, ShapeError, require_count, require_seed
+from purenn.linalg import Array, ArrayLike, Matrix, as_array
+from purenn.linalg.validation import is_list, plain
+from purenn.nn import validation
+from purenn.nn.losses import Loss
+from purenn.nn.network import Network
+
+
+class Samples(Protocol):
+    """Anything that knows how many samples it has, and can hand out their rows."""
+
+    def __len__(self) -> int: ...
+    def take_rows(self, indices: Sequence[int]) -> Matrix: ...
+
+
+Data = Union[Samples, ArrayLike]
+
+
+class Packed(Matrix):
+    """The rows of several sequences, one after another, and their `lengths`."""
+
+    __slots__ = ("lengths",)
+
+    def __init__(self, rows: ArrayLike, lengths: Sequence[int]) -> None:
+        super().__init__(rows)
+        self.lengths = lengths
+
+
+class Sequences:
+    """Samples that are each several rows, such as words of different lengths.
+
+    Each of the `items` is a list of rows, or of numbers. A batch packs its items'
+    rows with no padding, and every layer finds their lengths in `record.lengths`.
+
+    >>> Sequences([[[1, 0], [0, 1]], [[1, 1]]]).take_rows([1])
+    Matrix([[1, 1]])
+    """
+
+    def __init__(self, items: Iterable[ArrayLike]) -> None:
+        lists = [list(plain(item)) if is_list(item) else [] for item in items]
+        self.lengths = list(map(len, lists))
+        if not all(self.lengths):
+            i = self.lengths.index(0) + 1
+            raise ShapeError(f"sequence {i} must be a list with at least one row.")
+        rows = as_array(list(chain.from_iterable(lists)), "the sequences")
+        self.rows: Matrix = rows.reshape(len(rows), -1)
+        self._starts = [0, *accumulate(self.lengths)]
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def __iter__(self) -> Iterator[Matrix]:
+        return (self.take_rows([i]) for i in range(len(self)))
+
+    def take_rows(self, indices: Sequence[int]) -> Packed:
+        """The rows of these samples, as one matrix."""
+        picked = [range(len(self))[i] for i in indices]
+        rows = [r for i in picked for r in range(self._starts[i], self._starts[i + 1])]
+        return Packed(self.rows.take_rows(rows), [self.lengths[i] for i in picked])
+
+
+def as_samples(x: Any) -> Samples:
+    """Plain rows as a `Matrix`. Anything else that can hand out rows stays as it is."""
+    if isinstance(x, Packed):
+        ends = accumulate(x.lengths)
+        return Sequences(x[end - n : end] for n, end in zip(x.lengths, ends))
+    is_ready = hasattr(x, "take_rows") and getattr(x, "ndim", 2) == 2
+    return x if is_ready else Matrix(x, "X")
+
+
+def check_batches(
+    x: Data, t: Data, size: int, seed: int
+) -> tuple[Samples, Samples, int, int]:
+    """The arguments of `batches`, once it is clear that each sample has a target."""
+    x = as_samples(x)
+    if isinstance(x, Sequences):
+        t = _like_sequences(t, x)
+    elif not isinstance(t, Matrix):
+        array = as_array(t, "T")
+        t = array.reshape(len(array), -1)
+    t = as_samples(t)
+    if len(x) != len(t):
+        raise ShapeError(f"X has {len(x)} rows and T has {len(t)}: they must agree.")
+    return x, t, require_count("the batch size", size), require_seed(seed)
+
+
+def check_samples(
+    net: Network, x: Data, t: Any, loss: str | Loss
+) -> tuple[Samples, Samples, Loss]:
+    """Inputs, targets and loss for training. Only the first sample is taken out."""
+    x, loss = as_samples(x), validation.check_loss(net, loss)
+    first = validation.check_inputs(net, x.take_rows([0]))
+    width = validation.output_width(net, first)
+    if isinstance(x, Sequences):
+        t = _like_sequences(t, x)
+        validation.check_targets(t.rows, len(x.rows), width, loss)
+        return x, t, loss
+    t = as_array(t if is_list(t) else [t], "T")
+    return x, validation.check_targets(t, len(x), width, loss), loss
+
+
+def check_pair(
+    net: Network, pair: Any, loss: Loss, name: str
+) -> tuple[Samples, Samples]:
+    """A pair (X, T) that is to be measured, checked before any training is done."""
+    if not isinstance(pair, (tuple, list)) or len(pair) != 2:
+        raise PurennError(f"{name} must be a pair (X, T), not {pair!r:.40}.")
+    return check_samples(net, pair[0], pair[1], loss)[:2]
+
+
+def _like_sequences(t: Any, x: Sequences) -> Sequences:
+    t = as_samples(t) if isinstance(t, Array) else t
+    t = t if isinstance(t, Sequences) else Sequences(t)
+    if t.lengths != x.lengths:
+        raise ShapeError(
+            "T needs a sequence for each one in X, and of the same length."
+        )
+    return t
+
+
+def pieces(x: Samples, size: int = 256) -> Iterator[Matrix]:
+    """All samples in their order, a few at a time to spare memory."""
+    for start in range(0, len(x), size):
+        yield x.take_rows(range(len(x))[start : start + size])
+
+
+def mean_loss(net: Network, x: Samples, t: Samples, loss: str | Loss) -> float:
+    """The loss over any number of samples."""
+    total, rows = 0.0, 0
+    for x_piece, t_piece in zip(pieces(x), pieces(t)):
+        total += net.loss(x_piece, t_piece, loss) * len(t_piece)
+        rows += len(t_piece)
+    return total / rows

@@ -1,0 +1,145 @@
+"""The model file: one readable JSON object. `docs/formats.md` describes it."""
+
+from __future__ import annotations
+
+import json
+import math
+from typing import Any
+
+from purenn.data.cells import DATE_ORDERS, fold, label_key
+from purenn.data.features import Feature
+from purenn.data.files import Path
+from purenn.errors import printable
+from purenn.model.network_files import (
+    MODEL,
+    VERSION,
+    build_network,
+    describe_layers,
+    get,
+    read_document,
+    reading,
+    require,
+    to_json,
+)
+from purenn.model.schema import Schema
+from purenn.nn.functions import ACTIVATIONS
+from purenn.nn.network import Network
+
+_SCALED = ["mean", "scale", "low", "high", "spelling", "unit"]
+_FIELDS = {"number": _SCALED, "date": _SCALED, "category": ["labels"], "ignored": []}
+
+
+def describe_schema(schema: Schema) -> dict[str, Any]:
+    """The handling of the columns as plain data.
+
+    >>> describe_schema(Schema([], Feature("y", "category", labels=(0, 1))))["target"]
+    {'name': 'y', 'kind': 'category', 'note': '', 'labels': (0, 1)}
+    """
+
+    def describe(feature: Feature) -> dict[str, Any]:
+        fields = ["name", "kind", "note", *_FIELDS[feature.kind]]
+        return {field: getattr(feature, field) for field in fields}
+
+    return {
+        "columns": [describe(feature) for feature in schema.features],
+        "image": schema.image,
+        "target": describe(schema.target),
+        "target_at": schema.target_at,
+        "has_header": schema.has_header,
+    }
+
+
+def to_text(
+    schema: Schema,
+    network: Network,
+    linear: Network | None,
+    scores: dict[str, Any],
+    summary: str,
+) -> str:
+    """The text of a model file. It is read back first, so it is known to open."""
+    document = {
+        "format": MODEL,
+        "version": VERSION,
+        "summary": summary.split("\n"),
+        "scores": scores,
+        **describe_schema(schema),
+        "layers": describe_layers(network),
+        "linear": linear and describe_layers(linear),
+    }
+    text = to_json(document)
+    _from_document(json.loads(text), "this model")
+    return text
+
+
+def read(path: Path) -> dict[str, Any]:
+    """The parts of the model in a file, under the names that `Model` gives them."""
+    return _from_document(read_document(path, MODEL), path)
+
+
+def _from_document(document: dict[str, Any], source: Path) -> dict[str, Any]:
+    with reading(source):
+        schema = _schema(document)
+        scores, lines = get(document, "scores", dict), get(document, "summary", list)
+        get(scores, "metric", str), get(scores, "network", float)
+        has_linear = get(document, "linear", list, type(None)) is not None
+        return {
+            "schema": schema,
+            "network": _network(get(document, "layers", list), schema),
+            "linear": _network(document["linear"], schema) if has_linear else None,
+            "scores": scores,
+            "summary": "\n".join(printable(str(line)) for line in lines),
+        }
+
+
+def _schema(document: dict[str, Any]) -> Schema:
+    schema = Schema(
+        [_feature(entry) for entry in get(document, "columns", list)],
+        _feature(get(document, "target", dict)),
+        get(document, "target_at", int),
+        tuple(get(document, "image", list)),
+    )
+    names = [fold(feature.name) for feature in [*schema.features, schema.target]]
+    # A file may lack this key. A table with no header has its columns numbered from 1.
+    numbered = {*names} - {"target"} == {
+        str(j + 1) for j in range(len({*names} - {"target"}))
+    }
+    schema = schema._replace(has_header=bool(document.get("has_header", not numbered)))
+    require(len(set(names)) == len(names), "a column's name is repeated")
+    is_target = schema.target.kind == "number" or schema.target.width > 1
+    require(is_target, "the target is neither a number nor two or more classes")
+    require(0 <= schema.target_at < len(names), '"target_at" is out of range')
+    is_size = [type(n) is int and n > 0 for n in schema.image] == [True, True]
+    require(not schema.image or (is_size and not schema.features), '"image" is wrong')
+    return schema
+
+
+def _feature(entry: Any) -> Feature:
+    name, kind, note = (get(entry, key, str) for key in ("name", "kind", "note"))
+    require(kind in _FIELDS, f"{kind!r:.40} is no kind of column")
+    if kind == "ignored":
+        return Feature(name, kind, note)
+    if kind == "category":
+        labels = get(entry, "labels", list)
+        plain = all(isinstance(label, (str, int, float)) for label in labels)
+        distinct = plain and 0 < len(labels) == len(set(map(label_key, labels)))
+        require(
+            distinct, f"the labels of {name!r:.60} are not distinct texts or numbers"
+        )
+        return Feature(name, kind, note, labels=tuple(labels))
+    mean, scale, low, high = (float(get(entry, k, float, int)) for k in _SCALED[:4])
+    spelling, unit = get(entry, "spelling", str), get(entry, "unit", str)
+    sound = math.isfinite(mean + scale + low + high) and scale > 0
+    require(sound, f"the scaling of {name!r:.60} is not finite and positive")
+    require(spelling in ("", ".", ",", *DATE_ORDERS), "a spelling is unknown")
+    return Feature(name, kind, note, mean, scale, low, high, spelling, unit)
+
+
+def _network(entries: list[Any], schema: Schema) -> Network:
+    network = build_network(entries)
+    sizes = network.input_width(), network.output_width(None)
+    require(sizes == schema.sizes, "the network's sizes do not fit the columns")
+    ends_well = type(network.layers[-1]) is ACTIVATIONS[schema.output]
+    require(
+        ends_well or schema.task == "regression", f"the output is no {schema.output}"
+    )
+    return network

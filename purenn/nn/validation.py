@@ -1,0 +1,295 @@
+"""Validation: do the layers fit together, and do the data and the loss suit them?
+
+Each check runs once, on the way in, so that the passes themselves need none.
+
+>>> from purenn import ReLU
+>>> check_layers([Dense([[1, 1]], [0, 0]), ReLU(), Dense([[1]], [0])])
+Traceback (most recent call last):
+purenn.errors.ShapeError: layer 2 takes 1 inputs, but layer 1 gives 2.
+  W1 is 1x2 and W2 is 1x1: W2 needs one row for each column of W1.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from purenn.errors import DataError, PurennError, ShapeError, look_up, require_count
+from purenn.linalg import Array, Matrix, Vector, as_array
+from purenn.linalg.functions import class_numbers, one_hot
+from purenn.linalg.validation import is_list
+from purenn.nn.activations import Softmax
+from purenn.nn.backpropagation import forward
+from purenn.nn.initialization import check_count
+from purenn.nn.layers import Dense, Layer
+from purenn.nn.losses import LOSSES, BinaryCrossEntropy, CrossEntropy, Loss
+from purenn.nn.record import Record
+from purenn.nn.traits import all_layers
+
+if TYPE_CHECKING:
+    from purenn.nn.network import Network
+
+MAX_LAYERS = 1_000
+
+# ## Layers
+
+
+def check_sizes(sizes: Sequence[int]) -> list[int]:
+    """Refuse sizes that make no network, or one that is too large to train."""
+    if not is_list(sizes) or not 2 <= len(sizes) <= MAX_LAYERS + 1:
+        raise PurennError(
+            "sizes must list the inputs and then the units of each layer, as in "
+            f"[2, 4, 1], for up to {MAX_LAYERS:,} layers."
+        )
+    sizes = [require_count("a layer's size", size) for size in sizes]
+    check_count(sum((inputs + 1) * units for inputs, units in zip(sizes, sizes[1:])))
+    return sizes
+
+
+def dense_layers(weights: Mapping[str, Any]) -> list[Dense]:
+    """A dense layer for W1 and B1, one for W2 and B2, and so on."""
+    if not isinstance(weights, Mapping):
+        raise PurennError('the weights must be given by name: {"W1": ..., "B1": ...}.')
+    named = {str(name).upper(): value for name, value in weights.items()}
+    layers = []
+    for k in range(1, max(1, (len(weights) + 1) // 2) + 1):
+        for name in [f"W{k}", f"B{k}"]:
+            if name not in named:
+                raise PurennError(
+                    f"{name} is missing. The names must run W1, B1, W2, B2, ... with "
+                    f"no gaps and no others, but they are {list(weights)!r:.200}."
+                )
+        w, b = Matrix(named[f"W{k}"], f"W{k}"), Vector(named[f"B{k}"], f"B{k}")
+        try:
+            layers.append(Dense(w, b))
+        except ShapeError as error:
+            raise ShapeError(f"in layer {k}, {error}") from None
+    return layers
+
+
+def check_layers(given: Iterable[Any]) -> tuple[Layer, ...]:
+    """The layers, once it is clear that each is sound and that they fit together."""
+    layers = tuple(given) if is_list(given) else ()
+    if not layers:
+        raise PurennError("a network needs a list of at least one layer.")
+    for i, layer in enumerate(layers, 1):
+        if not isinstance(layer, Layer):
+            raise PurennError(f"item {i} is {layer!r:.60}, not a layer such as ReLU().")
+    seen = set()
+    for layer in all_layers(layers):
+        _check_arrays(layer)
+        _check_rules(layer)
+        if (layer.learns or layer.keeps) and id(layer) in seen:
+            raise PurennError(
+                f"{layer} is in the list twice: each needs its own weights."
+            )
+        seen.add(id(layer))
+    width_after(layers, None)
+    return layers
+
+
+def _check_arrays(layer: Layer) -> None:
+    for name, held in [("learns", layer.learns), ("keeps", layer.keeps)]:
+        if not isinstance(held, dict) or not all(
+            isinstance(getattr(layer, attribute, None), Array)
+            for attribute in held.values()
+        ):
+            raise PurennError(
+                f'`{name}` of {layer!r} must be like {{"G": "gain"}}, where the '
+                "attribute `gain` holds a Vector or a Matrix."
+            )
+    for letter in layer.learns.keys() & layer.keeps.keys():
+        raise PurennError(f'{layer!r} has "{letter}" in both `learns` and `keeps`.')
+
+
+def _check_rules(layer: Layer) -> None:
+    """Refuse a layer in which a rule, or an inner layer, would never take part."""
+    kinds = type(layer).__mro__
+
+    def depth(method: str) -> int:
+        return next(i for i, kind in enumerate(kinds) if method in vars(kind))
+
+    if layer.inner_layers() or "_both_ways" in dir(layer):
+        for rule in ["forward", "backward", "weight_gradients"]:
+            if depth(rule) < depth("_both_ways"):
+                raise PurennError(
+                    f"{layer!r} is a Block, so its method {rule} would never run.\n"
+                    "  A block's rules are record_forward and record_backward."
+                )
+        return
+    own = [getattr(layer, attribute) for attribute in layer.learns.values()]
+    for name, held in held_layers(layer).items():
+        if any(_needs_record(inner, own) for inner in all_layers([held])):
+            raise PurennError(
+                f"{layer!r} holds {held!r:.60} in self.{name}, where training cannot "
+                f"reach it.\n  Derive {type(layer).__name__} from Block. In "
+                f"record_forward(x, record), call record.run(self.{name}, x),\n"
+                "  and in record_backward(d_y, record), call record.parts[0].back(d_y)."
+            )
+
+
+def held_layers(layer: Layer) -> dict[str, Layer]:
+    """The layers in a layer's attributes, also in lists and dicts, by their path."""
+    found: dict[str, Layer] = {}
+    waiting = list(vars(layer).items())
+    while waiting:
+        name, value = waiting.pop(0)
+        if isinstance(value, (list, tuple, dict)) and name.count("[") < 3:
+            items = value.items() if isinstance(value, dict) else enumerate(value)
+            waiting[:0] = [
+                (f"{name}[{key!r}]", item)
+                for key, item in items
+                if isinstance(item, (Layer, list, tuple, dict))
+            ]
+        elif isinstance(value, Layer) and all(
+            value is not f for f in [layer, *found.values()]
+        ):
+            found[name] = value
+    return found
+
+
+def _needs_record(layer: Layer, reached: Sequence[Array] = ()) -> bool:
+    """Has it a training form, or weights that are not among those `reached`?"""
+    arrays = [getattr(layer, attribute) for attribute in layer.learns.values()]
+    has_own_form = type(layer).record_forward is not Layer.record_forward
+    return (has_own_form and not layer.inner_layers()) or any(
+        all(array is not other for other in reached) for array in arrays
+    )
+
+
+def width_after(layers: Sequence[Layer], width: int | None) -> int | None:
+    """The width of the last output, once it is clear that the widths in between fit."""
+    k, last = 0, None  # The number of the latest layer with weights, and its W and B.
+    for layer in layers:
+        takes, affine = layer.input_width(), layer.affine()
+        if width and takes and takes != width:
+            detail = f"Layer {k + 1} is {layer!r:.60}."
+            if last and affine:
+                before, after = ("{}x{}".format(*w.shape) for w, _ in (last, affine))
+                detail = (
+                    f"W{k} is {before} and W{k + 1} is {after}: W{k + 1} needs one row "
+                    f"for each column of W{k}."
+                )
+            raise ShapeError(
+                f"layer {k + 1} takes {takes} inputs, but layer {k} gives {width}.\n"
+                f"  {detail}"
+            )
+        if isinstance(layer, Softmax) and width == 1:
+            raise ShapeError(
+                "a softmax over one unit always gives 1. For yes or no, use Sigmoid."
+            )
+        k += sum(bool(each.learns or each.keeps) for each in all_layers([layer]))
+        width, last = (
+            layer.output_width(width),
+            affine or (last if layer.keeps_width else None),
+        )
+    return width
+
+
+# ## Data and losses
+
+
+def as_inputs(x: Any, name: str = "X") -> Any:
+    """One sample as a vector, or else all samples as the rows that training takes."""
+    if hasattr(x, "take_rows") and not isinstance(x, Array):
+        return x.take_rows(range(len(x)))
+    return as_array(x, name)
+
+
+def check_inputs(net: Network, x: Any) -> Matrix:
+    """X as a matrix that the first layer can take."""
+    x, width = as_inputs(x), net.input_width()
+    if width and x.shape[-1] != width:
+        raise ShapeError(
+            f"the network takes {width} inputs, but a sample has {x.shape[-1]}.\n"
+            f"  X has shape {x.shape}: a sample is a row, with an entry for each input."
+        )
+    return Matrix.unchecked(x.entries, (1, len(x))) if isinstance(x, Vector) else x
+
+
+def check_problem(
+    net: Network, x: Any, t: Any, loss: str | Loss
+) -> tuple[Matrix, Matrix, Loss]:
+    """Inputs, targets and loss, once it is clear that they suit the network."""
+    x, loss = check_inputs(net, x), check_loss(net, loss)
+    width = output_width(net, x)
+    t = check_targets(as_inputs(t if is_list(t) else [t], "T"), len(x), width, loss)
+    return x, (t if t.shape[1] == width else one_hot(t, width)), loss
+
+
+def check_loss(net: Network, loss: str | Loss) -> Loss:
+    """The loss of this name, once it is clear that it suits the last layer."""
+    loss = loss if isinstance(loss, Loss) else look_up("loss", loss, LOSSES)
+    if fault := unsuited(loss, net.layers):
+        raise PurennError(fault)
+    return loss
+
+
+def unsuited(loss: Loss, layers: Sequence[Layer]) -> str:
+    """Why the loss cannot stand in for the last activation, or "" if it can."""
+    kind, last = loss.includes, layers[-1]
+    if kind is None:
+        return ""
+    if not isinstance(last, kind) or len(layers) == 1:
+        found = f"it ends in {last}" if layers[1:] else f"{last} is its only layer"
+        return f"this loss needs a network that ends in {kind.__name__}, but {found}."
+    if type(last) is not kind or vars(last):
+        a = Matrix([[-3.0, 0.25, 0.5, 2.0]])
+        y = last.forward(a)
+        is_alike = isinstance(y, Matrix) and y.shape == a.shape
+        if not is_alike or math.dist(y.entries, kind().forward(a).entries) > 1e-9:
+            return (
+                f"this loss works from the last pre-activation, as if {kind.__name__} "
+                f"followed, but the forward rule of {last!r} gives other outputs."
+            )
+    return ""
+
+
+def output_width(net: Network, x: Matrix) -> int:
+    """The number of outputs, from a trial run that must reach every inner layer."""
+    row = x.take_rows([0])
+    record = Record(None, row, None, [1] if hasattr(x, "lengths") else None)
+    y = forward(net.layers, row, record)
+    ran = {id(part.layer) for part in record.walk()}
+    for layer in all_layers(net.layers):
+        if id(layer) not in ran and _needs_record(layer):
+            raise PurennError(
+                f"{layer!r} is held by a block that does not run it with "
+                "record.run(layer, x), so training cannot reach it."
+            )
+    return y.shape[1]
+
+
+def check_targets(t: Array, count: int, width: int, loss: Loss) -> Matrix:
+    """Targets for `count` rows of `width` outputs. Class numbers stay one column."""
+    if isinstance(loss, CrossEntropy) and t.shape in [(count,), (count, 1)]:
+        return Matrix.unchecked(class_numbers(t, width, "T"), (count, 1))
+    # A flat list will do for one sample, or for one output.
+    shape = count, width
+    if t.shape != shape and not (1 in shape and t.shape == (max(shape),)):
+        classes = isinstance(loss, CrossEntropy)
+        raise ShapeError(
+            f"the outputs have shape {shape}, but T has shape {t.shape}.\n"
+            f"  T needs a row for each sample ({count}) and a column for each output "
+            f"({width})" + (", or one class number a sample." if classes else ".")
+        )
+    targets: Matrix = Matrix.unchecked(t.entries, shape)
+    if isinstance(loss, (CrossEntropy, BinaryCrossEntropy)):
+        for i, row in enumerate(targets.rows(), 1):
+            if (
+                isinstance(loss, BinaryCrossEntropy)
+                and not 0 <= min(row) <= max(row) <= 1
+            ):
+                raise DataError(
+                    f"T, row {i}: binary cross-entropy needs targets from 0 (no) "
+                    f"to 1 (yes), not {list(row)}."
+                )
+            if isinstance(loss, CrossEntropy) and (
+                min(row) < 0 or abs(sum(row) - 1) > 1e-9
+            ):
+                raise DataError(
+                    f"T, row {i}: cross-entropy needs a class number, or a one-hot row "
+                    f"such as [0, 1, 0] for class 1 of three, not {list(row)}."
+                )
+    return targets

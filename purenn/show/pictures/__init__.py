@@ -1,0 +1,1 @@
+"""Pictures, as plain SVG. `drawing` picks the one that suits what it is given."""

@@ -1,0 +1,172 @@
+"""The pictures that suit a fitted model, drawn from its test rows."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+from typing import Any, Callable
+
+from purenn.linalg import Matrix
+from purenn.model.evaluation import Outcome, outputs
+from purenn.model.schema import Schema
+from purenn.model.trained import Model
+from purenn.nn.network import Network
+from purenn.show.pictures import charts, grids, spaces
+from purenn.show.pictures.diagram import MOST_LAYERS, diagram
+from purenn.show.pictures.svg import Picture
+
+MOST_POINTS = 300  # More would hide each other, and swell the page.
+
+
+def gallery(model: Model) -> dict[str, Callable[[], Picture]]:
+    """A way to make each picture, by its kind. A loaded model has no rows to show.
+
+    >>> from purenn import fit
+    >>> list(gallery(fit("moons", epochs=2)))
+    ['regions', 'hidden', 'confusion', 'loss', 'network']
+    """
+    schema, outcome = model.schema, model.outcome
+    pictures: dict[str, Callable[[], Picture]] = {}
+    if outcome:
+        view = _View(model, outcome)
+        numbers = [f for f in schema.used if not f.labels]
+        is_plane = len(numbers) == schema.sizes[0]
+        if schema.target.labels:
+            if is_plane and len(numbers) == 2:
+                pictures["regions"] = view.regions
+            pictures |= {"hidden": view.hidden, "confusion": view.confusion}
+        else:
+            if is_plane and len(numbers) == 1:
+                pictures["fit"] = view.fit
+            pictures |= {"predictions": view.predictions, "hidden": view.hidden}
+        if schema.image:
+            pictures["mistakes"] = view.mistakes
+        if len(outcome.history.loss) > 1:
+            pictures["loss"] = partial(charts.loss_curves, outcome.history)
+    if schema.image:
+        pictures["units"] = partial(_units, model)
+    elif sum(bool(layer.affine()) for layer in model.network.layers) <= MOST_LAYERS:
+        labels = schema.target.labels
+        ends = labels[1:] if len(labels) == 2 else labels or [schema.target.name]
+        pictures["network"] = partial(
+            diagram, model.network, None, input_names(schema), ends
+        )
+    return pictures
+
+
+class _View:
+    """A sample of the test rows, in the network's terms and in the user's."""
+
+    def __init__(self, model: Model, outcome: Outcome) -> None:
+        self.model, self.outcome, self.schema = model, outcome, model.schema
+        self.actual = outcome.problem.test_y
+        count = len(self.actual)
+        self.rows = sorted(Random(0).sample(range(count), min(count, MOST_POINTS)))
+        self.x = outcome.problem.test_x.take_rows(self.rows)
+        self.nets = {"linear model": model.linear, "network": model.network}
+        # One-hot inputs are not scaled.
+        used = [feature for feature in self.schema.used for _ in range(feature.width)]
+        self.mean, self.scale = (
+            [f.mean for f in used] or 0,
+            [f.scale for f in used] or 1,
+        )
+
+    def cloud(self) -> spaces.Cloud:
+        target, y = self.schema.target, [self.actual[i] for i in self.rows]
+        labels: list[Any] = list(target.labels)
+        if labels:
+            keys = {key: i for i, key in enumerate(target.keys)}
+            groups = [keys.get(key, len(keys)) for key in y]
+            labels += ["a class not seen in training"] * (len(keys) in groups)
+        else:
+            low, high = (sorted(y)[len(y) * k // 3] for k in (1, 2))
+            groups = [(value >= low) + (value >= high) for value in y]
+            labels = [
+                f"{target.name} below {low:.4g}",
+                "between",
+                f"{high:.4g} or more",
+            ]
+        points = self.x * self.scale + self.mean
+        return spaces.Cloud(points, input_names(self.schema), groups, labels)
+
+    def _on_grid(self, answer: Callable[[Matrix], Any]) -> dict[str, Any]:
+        def run(net: Network, grid: Matrix) -> Any:
+            return answer(outputs(net, (grid - self.mean) / self.scale))
+
+        return {name: partial(run, net) for name, net in self.nets.items() if net}
+
+    def regions(self) -> Picture:
+        def groups(y: Matrix) -> Sequence[int]:
+            return [row.argmax() for row in self.schema.probabilities(y)]
+
+        return spaces.regions(self.cloud(), self._on_grid(groups))
+
+    def fit(self) -> Picture:
+        cloud = self.cloud()
+        points = list(zip(cloud.points.entries, (self.actual[i] for i in self.rows)))
+        names = [cloud.names[0], self.schema.target.name]
+        return charts.fitted_curves(self._on_grid(self.schema.answers), points, names)
+
+    def hidden(self) -> Picture:
+        has_border = bool(self.schema.target.labels)
+        return spaces.hidden_space(self.model.network, self.x, self.cloud(), has_border)
+
+    def confusion(self) -> Picture:
+        counts = Matrix(self.outcome.confusion())
+        return grids.confusion_grid(counts, self.schema.target.labels)
+
+    def predictions(self) -> Picture:
+        answers = {
+            name: [self.outcome.answers[name.split()[0]][i] for i in self.rows]
+            for name, net in self.nets.items()
+            if net
+        }
+        actual = [self.actual[i] for i in self.rows]
+        return charts.against_actual(answers, actual, self.schema.target.name)
+
+    def mistakes(self) -> Picture:
+        answers, images = self.outcome.answers["network"], self.outcome.problem.test_x
+        wrong = [i for i, answer in enumerate(answers) if answer != self.actual[i]]
+
+        def sureness(i: int) -> float:
+            y = self.model.network(images.take_rows([i]))
+            return max(self.schema.probabilities(y).entries)
+
+        worst = [
+            (f"{self.actual[i]} as {answers[i]}", images.take_rows([i]).entries)
+            for i in heapq.nlargest(16, wrong, key=sureness)
+        ]
+        key = "The wrong answers it was surest of: the actual class, then its answer."
+        return grids.tiles(
+            "The worst mistakes",
+            key if wrong else "There were none.",
+            worst,
+            self.schema.image[1],
+        )
+
+
+def _units(model: Model) -> Picture:
+    columns = model.network.weights()["W1"].T.rows()
+    units = [(f"unit {j}", column) for j, column in enumerate(columns, 1)]
+    key = "Each unit's weights. Ink on blue raises its sum, and on orange lowers it."
+    return grids.tiles(
+        "What each hidden unit looks for", key, units, model.schema.image[1]
+    )
+
+
+def input_names(schema: Schema) -> list[str]:
+    """A name for each of the network's inputs.
+
+    >>> from purenn import prepare, read_table
+    >>> input_names(prepare(read_table("penguins")).schema)[2:4]
+    ['island: Torgersen', 'bill_length_mm']
+    """
+    names = []
+    for feature in schema.used:
+        name = feature.name + " (days since 1970)" * (feature.kind == "date")
+        names += [f"{name}: {'empty' if c == '' else c}" for c in feature.labels] or [
+            name
+        ]
+    return names or ["pixel 1", "pixel 2"]

@@ -1,0 +1,181 @@
+"""The worksheet of one training step, with every number in it."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections.abc import Iterable
+
+from purenn.errors import PurennError, ShapeError
+from purenn.learn.descent import SGD
+from purenn.linalg import ArrayLike, Matrix
+from purenn.nn.losses import Loss
+from purenn.nn.network import Network
+from purenn.nn.traits import all_layers
+from purenn.nn.validation import check_inputs, check_problem
+from purenn.show.sheets import formulas
+from purenn.show.sheets.formulas import Figure, Working, figures
+from purenn.show.sheets.worksheet import Worksheet
+from purenn.show.text import columns
+
+MAX_WEIGHTS = 120  # That already fills a dozen pages.
+
+CONVENTIONS = """A sample is a row. Layer k computes the weighted sums Ak, and its
+activation turns them into Zk. (Some courses swap these letters.) The last output
+is Y, and the target is T. Wk[i,j] is the weight from input i to unit j, counted
+from 1. The loss L is a mean, with no factor 1/2. dA stands for dL/dA. Figures are
+rounded for print only, so your last digits may differ."""
+
+
+def explain(
+    net: Network,
+    x: ArrayLike,
+    t: ArrayLike | float,
+    loss: str | Loss = "mse",
+    learning_rate: float = 0.5,
+    blank: bool = False,
+) -> Worksheet:
+    """Write out one step of gradient descent on one sample. The network is unchanged.
+
+    With `blank`, the results are left as gaps to fill in.
+
+    >>> from purenn import Dense
+    >>> print(explain(Network([Dense([[3]], [1])]), x=[2], t=[5], learning_rate=0.1))
+    One training step
+    ...
+        A1[1] = X[1] * W1[1,1] + B1[1] = 2.0000 * 3.0000 + 1.0000 = 7.0000
+    ...
+        dW1[1,1] = X[1] * dA1[1] = 2.0000 * 4.0000 = 8.0000
+    ...
+    """
+    count = sum(len(array.entries) for array in net.weights().values())
+    if count > MAX_WEIGHTS:
+        raise PurennError(
+            f"this network has {count:,} weights, too many to write out. "
+            f"The limit is {MAX_WEIGHTS}."
+        )
+    if len(x := check_inputs(net, x)) > 1:
+        raise ShapeError(f"a worksheet follows one sample, but x has {len(x)} rows.")
+    x, t, loss = check_problem(net, x, t, loss)
+    before, stepped = _Pass(net, x, t, loss), copy.deepcopy(net)
+    SGD(learning_rate).step(stepped, gradients := before.gradients)
+    after = _Pass(stepped, x, t, loss)
+    if not math.isfinite(before.loss.result.value + after.loss.result.value):
+        raise PurennError("the loss is too large to compute. Use smaller numbers.")
+
+    def lines(steps: Iterable[Working]) -> list[str]:
+        return [line for step in steps for line in step.lines(blank)]
+
+    rate = Figure("rate", learning_rate)
+    updates = [
+        Working(new._replace(name=f"new {w.name}"), "{} - {} * {}", [w, rate, g])
+        for name in gradients
+        for w, g, new in zip(
+            figures(name, net.params[name]),
+            figures(f"d{name}", gradients[name]),
+            figures(name, stepped.params[name]),
+        )
+    ]
+    backward_steps = before.backward()
+    uses_step = any(
+        "step(" in w.formula
+        for block in [*before.forward, *backward_steps]
+        for w in block
+    )
+    sheet = Worksheet("One training step")
+    sheet.section(
+        "Given",
+        "The layers are " + ", ".join(map(repr, net.layers)) + ".",
+        [*_given({"X": x[0], "T": t[0], **net.weights()}), f"rate = {rate}"],
+        CONVENTIONS + " step(a) is 1 if a is above 0, and otherwise 0." * uses_step,
+    )
+    sheet.section("Forward", *map(lines, before.forward))
+    sheet.section("The loss", lines([before.loss]))
+    sheet.section(
+        "Backward",
+        "The chain rule, from the loss back. "
+        + (
+            "The last activation's slope cancels against this loss's, so it starts one "
+            "step in."
+            if loss.includes
+            else "Each gradient comes from those before it."
+        ),
+        *map(lines, backward_steps),
+    )
+    sheet.section(
+        "The update", "Each weight steps against its gradient.", lines(updates)
+    )
+    old, new = before.loss.result, after.loss.result
+    change = "fell" if new.value < old.value else "rose" if new != old else "went"
+    overshot = " The step was too long." * (new.value > old.value)
+    sheet.section(
+        "The loss afterwards",
+        "The forward pass again, with the new weights.",
+        *map(lines, [*after.forward, [after.loss]]),
+        "Did the loss fall?"
+        if blank
+        else f"The loss {change} from {old} to {new}.{overshot}",
+    )
+    return sheet
+
+
+class _Pass:
+    """The record of one pass on one sample, as lines of working."""
+
+    def __init__(self, net: Network, x: Matrix, t: Matrix, loss: Loss) -> None:
+        record = net.record(x, t, loss)
+        self.gradients = net.params.gradients_in(record)
+        self._parts, self._loss, self._names = record.parts, loss, net.output_names
+        self._z = [figures("X", x, is_sample=True)]
+        self._z += [
+            figures(n, p.y, is_sample=True) for n, p in zip(self._names, self._parts)
+        ]
+        self._own = [
+            [
+                name
+                for name, place in net.params.places.items()
+                if any(place.owner is inner for inner in all_layers([layer]))
+            ]
+            for layer in net.layers
+        ]
+        self._w = [
+            [f for n in own for f in figures(n, net.params[n])] for own in self._own
+        ]
+        self.forward = [
+            formulas.forward_rule(layer, self._z[i], self._z[i + 1], self._w[i])
+            for i, layer in enumerate(net.layers)
+        ]
+        self._targets = figures("T", t, is_sample=True)
+        self.loss = formulas.loss_rule(
+            loss, self._z[-2], self._z[-1], self._targets, Figure("L", record.loss)
+        )
+
+    def backward(self) -> list[list[Working]]:
+        parts, z = [part for part in self._parts if hasattr(part, "d_y")], self._z
+        d = [
+            figures(f"d{n}", p.d_y, is_sample=True) for n, p in zip(self._names, parts)
+        ]
+        blocks = [formulas.start_rule(self._loss, z[-1], self._targets, d[-1])]
+        for i, layer in reversed(list(enumerate(part.layer for part in parts))):
+            learned = [name for name in self._own[i] if name in self.gradients]
+            d_w = [f for n in learned for f in figures(f"d{n}", self.gradients[n])]
+            blocks.append(formulas.gradient_rule(layer, z[i], d[i], d_w))
+            if i > 0:
+                blocks.append(
+                    formulas.backward_rule(
+                        layer, z[i], z[i + 1], self._w[i], d[i], d[i - 1]
+                    )
+                )
+        return blocks
+
+
+def _given(arrays: dict[str, Matrix]) -> list[str]:
+    lines = []
+    for name, array in arrays.items():
+        rows = array.rows() if isinstance(array, Matrix) else [array.entries]
+        cells = columns([[Figure("", value) for value in row] for row in rows], gap=2)
+        lines += [
+            f"{name:4} = [ {row} ]" if i == 0 else f"{'':6} [ {row} ]"
+            for i, row in enumerate(cells)
+        ]
+    return lines

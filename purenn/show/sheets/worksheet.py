@@ -1,0 +1,111 @@
+"""A worksheet: sections of prose and working, as text, Markdown or printable HTML.
+
+>>> sheet = Worksheet("Sums")
+>>> sheet.section("Warming up", "Add.", ["1 + 1 = 2"])
+>>> print(sheet)
+Sums
+<BLANKLINE>
+1. Warming up
+<BLANKLINE>
+Add.
+<BLANKLINE>
+    1 + 1 = 2
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from html import escape
+
+from purenn.data.files import Path, write_text
+from purenn.errors import look_up
+from purenn.show.html import page
+from purenn.show.text import indented, paragraph
+
+GAP = "________"
+
+
+class Worksheet:
+    """Print it, `save` it, or end a notebook's cell with it.
+
+    >>> from purenn import Network, explain
+    >>> explain(Network.random([1, 1]), [1], [0])
+    <Worksheet: One training step>
+    """
+
+    def __init__(self, title: str) -> None:
+        self.title = title
+        self._parts: list[tuple[str, str]] = []
+
+    def section(self, heading: str, *parts: str | list[str]) -> None:
+        """Add a section. A string is a paragraph, and a list is lines of working.
+
+        >>> sheet = Worksheet("Sums")
+        >>> sheet.section("First", ["1 + 1 = 2"])
+        >>> sheet.markdown().splitlines()[2:]
+        ['## 1. First', '', '```text', '1 + 1 = 2', '```']
+        """
+        number = 1 + sum(kind == "heading" for kind, _ in self._parts)
+        self._parts.append(("heading", f"{number}. {heading}"))
+        for part in filter(None, parts):
+            is_prose = isinstance(part, str)
+            self._parts.append(
+                ("prose", str(part)) if is_prose else ("working", "\n".join(part))
+            )
+
+    def text(self) -> str:
+        """The sheet as plain text, which is also what printing it shows.
+
+        >>> Worksheet("Sums").text()
+        'Sums'
+        """
+        parts = [
+            indented([t]) if kind == "working" else paragraph(t)
+            for kind, t in self._parts
+        ]
+        return "\n\n".join([self.title, *parts])
+
+    def markdown(self) -> str:
+        """The sheet as Markdown.
+
+        >>> Worksheet("Sums").markdown()
+        '# Sums'
+        """
+        parts = [f"# {self.title}"]
+        for kind, text in self._parts:
+            if kind == "working":
+                parts.append(f"```text\n{text}\n```")
+            else:
+                plain = re.sub(r"[\\*_`<\[]", r"\\\g<0>", paragraph(text))
+                parts.append(f"## {plain}" if kind == "heading" else plain)
+        return "\n\n".join(parts)
+
+    def html(self) -> str:
+        """The sheet as one page, ready to print.
+
+        >>> "<h1>Sums</h1>" in Worksheet("Sums").html()
+        True
+        """
+        return page(self.title, self._repr_html_())
+
+    def save(self, path: Path) -> None:
+        """Write the sheet to a file that ends in .txt, .md or .html.
+
+        >>> Worksheet("Sums").save("sums.pdf")
+        Traceback (most recent call last):
+        purenn.errors.PurennError: there is no worksheet format ".pdf". ...
+        """
+        formats = {".txt": self.text, ".md": self.markdown, ".html": self.html}
+        render = look_up("worksheet format", os.path.splitext(path)[1], formats)
+        write_text(path, render() + "\n")
+
+    def _repr_html_(self) -> str:
+        tags = {"heading": "h2", "prose": "p", "working": "pre"}
+        body = (f"<{tags[k]}>{escape(text)}</{tags[k]}>" for k, text in self._parts)
+        return "\n".join([f"<h1>{escape(self.title)}</h1>", *body])
+
+    __str__ = text
+
+    def __repr__(self) -> str:
+        return f"<Worksheet: {self.title}>"
