@@ -14,7 +14,7 @@ from purenn import Network, fit
 from purenn.data.files import read_json
 from purenn.data.idx import read_folder
 from purenn.lessons import xor
-from purenn.model.outcome import outputs
+from purenn.model.evaluation import outputs
 
 TABLES = Path(__file__).resolve().parents[3] / "shared/data/tables"
 TARGETS = [

@@ -1,7 +1,10 @@
+import copy
 import math
 import random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from purenn import (
     SGD,
@@ -12,12 +15,17 @@ from purenn import (
     Matrix,
     Network,
     PurennError,
+    Sequential,
+    Vector,
     accuracy,
     batches,
     least_squares,
     r2,
+    root_mean_squared_error,
     train,
 )
+from purenn.learn.optimizers import OPTIMIZERS
+from tests.strategies import problems
 
 X = Matrix([[i / 10, (i * i % 7) / 7] for i in range(10)])
 T = [math.sin(i) for i in range(10)]
@@ -171,3 +179,86 @@ def test_scores_take_a_networks_single_column():
     assert (accuracy(y, [0, 1, 1, 0]), r2(y, [0, 1, 1, 0])) == (0.75, 0)
     with pytest.raises(PurennError, match="argmax"):
         accuracy([[0, 1]], [1])
+
+
+@pytest.mark.parametrize("predicted", [[0.01, 0.99], Matrix([[0.5], [1.0]])])
+def test_accuracy_refuses_probabilities(predicted):
+    with pytest.raises(PurennError, match="probability"):
+        accuracy(predicted, [0, 1])
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1, 1e200])
+def test_scores_do_not_depend_on_the_unit(unit):
+    predicted, actual = Vector([1, 2, 5]) * unit, Vector([1, 2, 3]) * unit
+    assert r2(predicted, actual) == pytest.approx(1 - 4 / 2)
+    error = root_mean_squared_error(predicted, actual)
+    assert error / unit == pytest.approx((4 / 3) ** 0.5)
+
+
+def test_one_epoch_at_a_time_is_one_run_also_with_the_default_optimizer():
+    whole, parts = (Network([Dropout(), Dense.random(2, 1)]) for _ in range(2))
+    losses = [train(parts, X, T, epochs=1, batch_size=4).loss[0] for _ in range(4)]
+    assert train(whole, X, T, epochs=4, batch_size=4).loss == losses
+
+
+@pytest.mark.parametrize("wrap", [list, lambda layers: [Sequential(layers)]])
+def test_each_dropout_layer_has_a_mask_of_its_own(wrap):
+    net, ones = Network(wrap([Dropout(), Dropout()])), Matrix.ones(1, 2000)
+    y = net.record(ones, ones, seed=0).parts[-1].y
+    assert (y > 0).mean() == pytest.approx(1 / 4, abs=0.04)
+
+
+def test_a_watched_loss_is_recorded_and_the_last_weights_are_kept():
+    net = Network.from_weights({"W1": [[0.0]], "B1": [0.0]})
+    history = train(net, [[0]], [4], "mse", SGD(0.25), 4, watch=([[0]], [3]))
+    assert (history.validation_loss, net([0])) == ([1, 0, 0.25, 0.5625], [3.75])
+
+
+@pytest.mark.parametrize(
+    ("schedule", "factors"),
+    [
+        ("linear", [1, 0.75, 0.5, 0.25]),
+        ("cosine", [1, (2 + 2**0.5) / 4, 0.5, (2 - 2**0.5) / 4]),
+        (lambda done: 1 + 4 * done, [1, 2, 3, 4]),
+    ],
+)
+def test_a_schedule_sets_the_rate_of_each_step(schedule, factors):
+    rates = []
+
+    class Spy(SGD):
+        def step(self, net, gradients):
+            rates.append(self.learning_rate)
+
+    net, optimizer = Network.random([2, 1]), Spy(2.0)
+    train(net, X, T, "mse", optimizer, 2, batch_size=5, schedule=schedule)
+    assert rates == pytest.approx([2 * factor for factor in factors])
+    assert optimizer.learning_rate == 2
+
+
+@given(problems())
+def test_a_small_step_lowers_the_loss_by_the_rate_times_the_squared_gradient(problem):
+    net, x, t, loss = problem
+    before = net.loss(x, t, loss)
+    square = sum((g * g).sum() for g in net.gradients(x, t, loss).values())
+    rate = 1e-7 / (1 + square**0.5)
+    train(net, x, t, loss, SGD(rate), epochs=1)
+    gain = before - net.loss(x, t, loss)
+    assert gain == pytest.approx(rate * square, rel=1e-3, abs=1e-14 * (1 + before))
+
+
+@given(problems(), st.sampled_from(list(OPTIMIZERS.values())))
+def test_weight_decay_is_the_gradient_of_a_penalty(problem, kind):
+    net, x, t, loss = problem
+    twin, gradients = copy.deepcopy(net), net.gradients(x, t, loss)
+    kind(0.1).step(twin, {n: g + 0.3 * net.params[n] for n, g in gradients.items()})
+    kind(0.1, weight_decay=0.3).step(net, gradients)
+    assert net.weights() == twin.weights()
+
+
+@given(st.integers(1, 30), st.integers(1, 40), st.integers(0, 99))
+def test_batches_are_full_but_for_the_last_and_hold_each_sample_once(n, size, seed):
+    x = Vector(range(n)).reshape(-1, 1)
+    dealt = list(batches(x, -x, size, seed))
+    assert all(t == -x for x, t in dealt)
+    assert {len(x) for x, _ in dealt[:-1]} <= {size}
+    assert sorted(i for x, _ in dealt for i in x.entries) == list(range(n))

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from purenn import Matrix, ShapeError, SingularMatrixError, Vector, solve
+from purenn.linalg.elimination import eliminate
 from tests.strategies import matrices, sizes, vectors
 
 
@@ -98,3 +99,10 @@ def test_replaying_the_steps_gives_their_rows(kind):
 def test_the_shapes_must_agree():
     with pytest.raises(ShapeError, match="least_squares"):
         solve([[1], [2]], [1, 2])
+
+
+def test_a_rows_scale_moves_with_it():
+    # After the first swap, 2 is small for its row and 1 is large for its own.
+    rows = [[0.0, 2.0, 100.0], [0.0, 1.0, 2.0], [1.0, 0.0, 0.0]]
+    eliminate(rows)
+    assert rows == [[1, 0, 0], [0, 1, 2], [0, 0, 96]]

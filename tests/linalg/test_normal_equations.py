@@ -4,10 +4,11 @@ from fractions import Fraction
 from random import Random
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from purenn import Matrix, least_squares
+from purenn.linalg.normal_equations import fit_line
 from tests.strategies import regression_problems
 
 NIST = ["Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley"]
@@ -79,3 +80,16 @@ def test_a_column_that_repeats_earlier_ones_gets_weight_zero(row, dependent):
     line = least_squares(x, [random.random() for _ in x])
     assert line.dependent == dependent
     assert [j for j, w in enumerate(line.weights) if w == 0] == dependent
+
+
+@pytest.mark.parametrize("start", [10**13, 1.7e15])
+def test_a_large_offset_does_not_hide_the_slope(start):
+    line = least_squares([[start + i] for i in range(5)], [0, 2, 4, 6, 8])
+    assert (line.weights, line.dependent) == ([2], [])
+
+
+@given(regression_problems())
+def test_the_plain_normal_equations_give_the_careful_line(problem):
+    line = least_squares(*problem)
+    assume(not line.dependent)
+    assert fit_line(*problem) == [*line.weights, line.bias]

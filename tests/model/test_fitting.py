@@ -1,4 +1,6 @@
+import copy
 import json
+import pickle
 import statistics
 from collections import Counter
 from random import Random
@@ -197,3 +199,27 @@ def test_the_line_is_fair_on_many_classes_that_lie_in_bands():
 def test_a_stray_value_is_placed_by_its_row_even_after_rows_are_left_out():
     rows = [[0, ""], *([i, i / 3] for i in range(30)), [9999, 1]]
     assert "In row 32," in prepare(Table(["x", "y"], rows)).notes[1]
+
+
+@pytest.mark.parametrize("option", [{"dropout": 0.5}, {"weight_decay": 5.0}])
+def test_regularization_reaches_the_training(option):
+    plain = fit("moons", epochs=3, weight_decay=0, progress=None)
+    other = fit("moons", epochs=3, **{"weight_decay": 0, **option})
+    assert plain.network.params["W1"] != other.network.params["W1"]
+
+
+def test_a_model_can_be_copied_and_pickled():
+    model, rows = fit("moons", epochs=2), [[0.1, 0.2], [1, -1]]
+    for twin in [copy.deepcopy(model), pickle.loads(pickle.dumps(model))]:
+        assert (twin.predict(rows), str(twin)) == (model.predict(rows), str(model))
+
+
+def test_beating_a_bad_line_is_no_win_if_a_guess_does_as_well():
+    outcome = fit(
+        [[i] for i in range(100)], [i % 7 + 0.5 for i in range(100)], epochs=1
+    ).outcome
+    actual = outcome.problem.test_y
+    answers = {**outcome.answers, "linear": [y + 99 for y in actual]}
+    for miss, verdict in [(9, "unclear"), (0, "network")]:
+        answers["network"] = [y + miss for y in actual]
+        assert outcome._replace(answers=answers).verdict() == verdict

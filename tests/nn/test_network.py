@@ -1,11 +1,11 @@
+import copy
 import math
+import pickle
 import statistics
 from fractions import Fraction
-from random import Random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, settings
 
 from purenn import (
     DataError,
@@ -16,12 +16,9 @@ from purenn import (
     ReLU,
     ShapeError,
     Sigmoid,
+    numerical_gradient,
 )
-from purenn.nn.activations import ACTIVATIONS
-from tests.strategies import chains
-
-PAIRINGS = [(output, "mse") for output in ACTIVATIONS]
-PAIRINGS += [("sigmoid", "binary_cross_entropy"), ("softmax", "cross_entropy")]
+from tests.strategies import PAIRINGS, chains, problems
 
 
 @given(chains(3))
@@ -32,30 +29,52 @@ def test_a_linear_stack_collapses_to_one_layer(chain):
     assert stack(x) == Network([Dense(w1 @ w2, b1 @ w2 + b2)])(x)
 
 
-@pytest.mark.parametrize("hidden", ACTIVATIONS)
-@pytest.mark.parametrize(("output", "loss"), PAIRINGS)
-@given(seed=st.sampled_from([1, 2]))
-def test_every_gradient_matches_finite_differences(hidden, output, loss, seed):
-    random, net = Random(seed), Network.random([2, 3, 2, 2], hidden, output, seed)
-    net.set_weights(
-        {k: w.map(lambda _: random.uniform(-1, 1)) for k, w in net.weights().items()}
-    )
-    x, t = (
-        [[random.uniform(-1, 1) for _ in "xy"] for _ in "abc"],
-        [[1, 0], [0, 1], [1, 0]],
-    )
-    gradients = net.gradients(x, t, loss)
-    for name, array in net.weights().items():
-        assert gradients[name].shape == array.shape
-        for i, gradient in enumerate(gradients[name].entries):
-            nudge = array.unchecked(
-                [1e-6 * (j == i) for j in range(len(array.entries))], array.shape
-            )
-            losses = []
-            for moved in [array + nudge, array - nudge, array]:
-                net.set_weights({name: moved})
-                losses.append(net.loss(x, t, loss))
-            assert gradient == pytest.approx((losses[0] - losses[1]) / 2e-6, abs=1e-8)
+@settings(max_examples=5 * settings().max_examples)
+@given(problems())
+def test_every_gradient_matches_finite_differences(problem):
+    net, x, t, loss = problem
+    for name, gradient in net.gradients(x, t, loss).items():
+
+        def loss_at(array, name=name):
+            with net.params.set_to({name: array}):
+                return net.loss(x, t, loss)
+
+        measured = numerical_gradient(loss_at, net.params[name], h=1e-6)
+        assert gradient.shape == measured.shape
+        noise = 1e-8 * (1 + net.loss(x, t, loss))
+        assert gradient.entries == pytest.approx(measured.entries, abs=noise)
+
+
+@given(problems())
+def test_a_network_survives_copying_pickling_and_saving(tmp_path_factory, problem):
+    net, x, _, _ = problem
+    net.save(path := tmp_path_factory.mktemp("net") / "net.json")
+    y = net(x)
+    for twin in [
+        copy.deepcopy(net),
+        pickle.loads(pickle.dumps(net)),
+        Network.load(path),
+    ]:
+        assert (twin(x), twin.weights(), str(twin)) == (y, net.weights(), str(net))
+        twin.params["B1"] += 1
+        assert twin.layers[0].bias == net.params["B1"] + 1
+    assert net(x) == y
+
+
+def test_cross_entropy_takes_class_numbers():
+    net, x = Network.random([1, 3], output="softmax"), [[1], [2]]
+    rows = net.gradients(x, [[0, 0, 1], [1, 0, 0]], "cross_entropy")
+    assert net.gradients(x, [2, 0], "cross_entropy") == rows
+    with pytest.raises(DataError, match="row 2: 3 is not a class"):
+        net.loss(x, [0, 3], "cross_entropy")
+
+
+@pytest.mark.parametrize(
+    ("scale", "deviation"), [(0.01, 0.01), ("lecun", 0.1), ("he", 0.02**0.5)]
+)
+def test_a_scale_or_scheme_sets_the_size_of_the_weights(scale, deviation):
+    weights = Network.random([100, 200], scale=scale).params["W1"]
+    assert weights.std() == pytest.approx(deviation, rel=0.02)
 
 
 @given(chains(3))

@@ -8,8 +8,8 @@ from torch import nn, optim
 
 import purenn
 from purenn.learn.optimizers import OPTIMIZERS
-from purenn.nn.activations import ACTIVATIONS
-from tests.nn.test_network import PAIRINGS
+from purenn.nn.functions import ACTIVATIONS
+from tests.strategies import PAIRINGS
 
 LAYERS = {
     "identity": nn.Identity(),
@@ -18,6 +18,7 @@ LAYERS = {
     "tanh": nn.Tanh(),
     "sigmoid": nn.Sigmoid(),
     "softmax": nn.Softmax(dim=1),
+    "step": lambda a: (a.sign() + a.sign().abs()) / 2,
 }
 LOSSES = {
     "mse": nn.MSELoss(),

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from purenn import Dense, Images, Matrix, Network, PurennError, ReLU, draw, fit
 from purenn.lessons import xor
-from purenn.show.axes import Scale
-from purenn.show.gallery import gallery
+from purenn.show.pictures.axes import Scale
+from purenn.show.pictures.gallery import gallery
+from purenn.show.pictures.spaces import Cloud, regions
+from purenn.show.pictures.svg import colour
 from purenn.show.report import report
-from purenn.show.spaces import Cloud, regions
-from purenn.show.svg import colour
 
 MARKUP = '</text><script>alert("&")</script>\x1b'
 TABLES = {

@@ -15,9 +15,9 @@ from purenn import (
     explain_least_squares,
     explain_solve,
 )
-from purenn.nn.activations import ACTIVATIONS
-from purenn.show.worksheet import GAP
-from tests.learn.test_gradient_check import Gain, SumOfSquares
+from purenn.nn.functions import ACTIVATIONS
+from purenn.show.sheets.worksheet import GAP
+from tests.checks.test_gradient_check import Gain, SumOfSquares
 from tests.nn.test_network import PAIRINGS
 
 CALCULATOR = {

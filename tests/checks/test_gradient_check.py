@@ -1,6 +1,7 @@
 from random import Random
 
 import pytest
+from hypothesis import given
 
 from purenn import (
     Activation,
@@ -11,12 +12,14 @@ from purenn import (
     Matrix,
     Network,
     ReLU,
+    Softmax,
     Vector,
     check_gradients,
+    sigmoid,
 )
 from purenn.lessons import xor
-from purenn.nn.activations import ACTIVATIONS
-from tests.nn.test_network import PAIRINGS
+from purenn.nn.functions import ACTIVATIONS
+from tests.strategies import PAIRINGS, problems
 
 X = [[0, 0], [0, 1], [1, 0], [1, 1]]
 T = [[1, 0], [0, 1], [0, 1], [1, 0]]
@@ -118,7 +121,7 @@ def test_the_rule_at_fault_is_named(layer, loss, verdict):
 
 
 def test_a_large_network_is_sampled(monkeypatch):
-    monkeypatch.setattr("purenn.learn.gradient_check.BUDGET", 100_000)
+    monkeypatch.setattr("purenn.checks.gradient_check.BUDGET", 100_000)
     random, net = Random(0), Network.random([100, 30, 1], "tanh")
     x, t = [[random.random() for _ in range(100)] for _ in range(4)], [0, 1, 0, 1]
     assert "a sample of the 3,061" in str(check_gradients(net, x, t))
@@ -141,7 +144,67 @@ def test_a_forgotten_gradient_and_a_first_layers_backward_rule_are_caught():
         assert (check.ok, f"of {kind.__name__}(" in str(check)) == (False, True)
 
 
-def test_gradients_worked_to_four_decimals_pass():
-    net = Network.random([2, 3, 2], "tanh")
-    rounded = {k: g.map(lambda v: round(v, 4)) for k, g in net.gradients(X, T).items()}
-    assert check_gradients(net, X, T, gradients=rounded).ok
+@pytest.mark.parametrize(
+    "rule", [lambda self, x, d: None, lambda s, x, d: d @ s.weights]
+)
+def test_a_lone_layers_backward_rule_is_checked(rule):
+    kind = type("Mine", (Dense,), {"backward": rule})
+    check = check_gradients(Network([kind([[1, 2], [3, 4]], [0, 0])]), X, T)
+    assert (check.ok, "backward rule of Mine(" in str(check)) == (False, True)
+
+
+@pytest.mark.parametrize(
+    "rules", [{"forward": lambda self, a: 2 * a}, {"backward": lambda self, a, d: d}]
+)
+def test_a_softmax_that_the_loss_stands_in_for_is_checked(rules):
+    net = Network([Dense.random(2, 2), type("Mine", (Softmax,), rules)()])
+    check = check_gradients(net, X, T, "cross_entropy")
+    assert (check.ok, f"{next(iter(rules))} rule of Mine" in str(check)) == (
+        False,
+        True,
+    )
+
+
+def worked_by_hand(seed, decimals):
+    """A 2-2-2 sigmoid network, and its gradients with every step rounded."""
+    random = Random(seed)
+
+    def rounded(array, decimals=decimals):
+        return array.map(lambda value: round(value, decimals))
+
+    net = Network.random([2, 2, 2], "sigmoid", "sigmoid")
+    for name, w in net.params.items():
+        net.params[name] = rounded(w.map(lambda _: random.uniform(-1.5, 1.5)), 1)
+    w1, b1, w2, b2 = net.params.values()
+    x, t = Vector([random.choice([-1, 0.5, 1, 2]) for _ in "xy"]), Vector([0, 1])
+    z = rounded(sigmoid(rounded(x @ w1 + b1)))
+    y = rounded(sigmoid(rounded(z @ w2 + b2)))
+    d_a2 = rounded((y - t) * rounded(y * (1 - y)))
+    d_a1 = rounded(rounded(w2 @ d_a2) * rounded(z * (1 - z)))
+    figures = {"W1": x.outer(d_a1), "B1": d_a1, "W2": z.outer(d_a2), "B2": d_a2}
+    return net, x, t, {name: rounded(g) for name, g in figures.items()}
+
+
+@pytest.mark.parametrize("decimals", [3, 4])
+@pytest.mark.parametrize("seed", range(30))
+def test_a_rounded_worksheet_passes_unless_it_has_a_mistake(seed, decimals):
+    net, x, t, figures = worked_by_hand(seed, decimals)
+    assert check_gradients(net, x, t, gradients=figures).ok
+    for spoil, hint in [(lambda g: -g, "sign"), (lambda g: g.T, "transposed")]:
+        wrong = {**figures, "W2": spoil(figures["W2"])}
+        check = check_gradients(net, x, t, gradients=wrong)
+        assert (check.ok, hint in str(check), "1/n" in str(check)) == (0, 1, 0)
+    halved = figures["W2"].map(lambda g: round(g / 2, decimals))
+    assert not check_gradients(net, x, t, gradients={"W2": halved}).ok
+
+
+def test_no_hint_is_given_that_does_not_explain_the_numbers():
+    net, x, t, figures = worked_by_hand(0, 4)
+    wrong = figures["W2"].with_entry((0, 0), 2 * figures["W2"][0, 0])
+    check = check_gradients(net, x, t, gradients={"W2": wrong})
+    assert (check.ok, len(str(check).splitlines())) == (False, 1)
+
+
+@given(problems())
+def test_no_false_alarm_on_any_network(problem):
+    assert check_gradients(*problem).ok

@@ -1,7 +1,7 @@
 import pytest
 
 from purenn import Dropout, Network, diagnose, fit, train
-from purenn.learn.findings import ADVICE
+from purenn.checks.diagnosis import ADVICE
 from purenn.lessons import xor
 from tests.faults import FAULTS, codes
 
