@@ -33,18 +33,20 @@ class Section:
     lines: list[int] = field(default_factory=list)
 
 
-def reading_order(package: Path) -> list[Path]:
-    """The textbook's files, in the order that each folder's docstring names them."""
-    paths = []
-    for folder in [package / name for name in ("linalg", "nn", "learn")]:
-        about = ast.get_docstring(
-            ast.parse((folder / "__init__.py").read_text("utf-8"))
-        )
-        named = [folder / f"{name}.py" for name in re.findall(r"`(\w+)`", about)]
-        if {*named, folder / "__init__.py"} != set(folder.glob("*.py")):
-            raise RuntimeError(f"{folder}/__init__.py must name each of its files once")
-        paths += named
-    return paths
+def reading_order(root: Path) -> dict[str, list[Path]]:
+    """The textbook's files in the README's order. The numbered ones come first."""
+    text = (root / "README.md").read_text("utf-8").split("## Read the source")[1]
+    order: dict[str, list[Path]] = {"The source": [], "The source: appendix": []}
+    main, appendix = order.values()
+    item = r"^(\d\.|-) \[.*?\]\((purenn/\w+)\):(.*(?:\n  .*)*)"
+    for mark, folder, names in re.findall(item, text, re.MULTILINE):
+        paths = [root / folder / f"{n}.py" for n in re.findall(r"`(\w+)`", names)]
+        (appendix if mark == "-" else main).extend(paths)
+    folders = {path.parent for path in main + appendix}
+    files = [path for folder in folders for path in folder.glob("[a-z]*.py")]
+    if sorted(main + appendix) != sorted(files):
+        raise RuntimeError("the README must name each file of the textbook once")
+    return order
 
 
 def sections(source: str) -> list[Section]:

@@ -6,6 +6,7 @@ import argparse
 import inspect
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 import purenn
 from purenn.cli.arguments import parser
@@ -15,11 +16,13 @@ TOPICS = {
     "linalg": "Linear algebra",
     "nn": "Networks",
     "learn": "Learning",
+    "checks": "Checks",
     "data": "Data",
     "model": "Models",
     "show": "Worksheets and pictures",
     "errors": "Errors",
 }
+INNER = {"unchecked", "count_step", "memories", "start_on", "of_pass"}
 
 
 def markdown(docstring: str) -> str:
@@ -56,12 +59,13 @@ def signature(name: str, thing: object) -> str:
 
 
 def members(thing: object) -> Iterator[str]:
-    """A line for each documented method, those of the arrays' shared base included."""
+    """A line for each documented method, those of bases with no entry included."""
     if inspect.isclass(thing):
-        owners = [c for c in thing.__mro__ if c is thing or c.__name__ == "Array"]
+        bases = takewhile(lambda c: c.__name__ not in purenn.__all__, thing.__mro__[1:])
+        owners = [thing, *(c for c in bases if c.__module__.startswith("purenn"))]
         for name, member in (item for owner in owners for item in vars(owner).items()):
             function = getattr(member, "fget", getattr(member, "__func__", member))
-            is_inner = name.startswith(("_", "check_")) or name in ("put", "unchecked")
+            is_inner = name.startswith(("_", "check_")) or name in INNER
             if not is_inner and inspect.isfunction(function) and function.__doc__:
                 summary = markdown(function.__doc__).split("\n")[0]
                 yield f"- `.{signature(name, member)}`: {summary}"

@@ -52,19 +52,22 @@ def gather() -> None:
         text = path.read_text("utf-8").replace("\n\n```\n", "\n```\n")
         path.write_text(text.replace("<BLANKLINE>", ""), "utf-8")
     (SOURCE / "source").mkdir()
-    links = []
-    for path in annotate.reading_order(ROOT / "purenn"):
-        name = f"source/{path.parent.name}-{path.stem}.md"
-        (SOURCE / name).write_text(annotate.page(path), "utf-8")
-        idea = path.read_text("utf-8").split("\n")[0].strip('"')
-        links.append(f"1. [{path.parent.name}/{path.name}]({name}): {idea}\n")
+    annotated = ""
+    for heading, paths in annotate.reading_order(ROOT).items():
+        annotated += f"## {heading}\n\n"
+        for path in paths:
+            name = f"source/{path.parent.name}-{path.stem}.md"
+            (SOURCE / name).write_text(annotate.page(path), "utf-8")
+            idea = path.read_text("utf-8").split("\n")[0].strip('"')
+            annotated += f"1. [{path.parent.name}/{path.name}]({name}): {idea}\n"
+        annotated += "\n"
     with (SOURCE / "playground.md").open("r+", encoding="utf-8") as file:
         heading, _, text = file.read().partition("\n")
         html = (ROOT / "docs/site/playground.html").read_text("utf-8")
         file.seek(0)
         file.write(f"{heading}\n\n```{{raw}} html\n{html}```\n{text}")
-    annotated = "## The annotated source\n\n" + "".join(links) + "\n## Using it"
-    index = (SOURCE / "index.md").read_text("utf-8").replace("## Using it", annotated)
+    index = (SOURCE / "index.md").read_text("utf-8")
+    index = index.replace("## Using it", annotated + "## Using it")
     # The sidebar repeats the front page's lists, which stay plain Markdown.
     for part in index.split("\n## ")[1:]:
         index += toctree(part.split("\n")[0], re.findall(r"\]\((.*?)\.md\)", part))
