@@ -75,6 +75,10 @@ class TooLargeError(DataError, OverflowError):
     """A result that no float can hold."""
 
 
+class DivisionByZeroError(DataError, ZeroDivisionError):
+    """An entry that would be inf or nan in NumPy."""
+
+
 class UnsupportedError(PurennError, TypeError):
     """An operation that makes no sense for this kind of object."""
 

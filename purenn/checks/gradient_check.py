@@ -31,7 +31,7 @@ from purenn.nn.losses import LOSSES, Loss
 from purenn.nn.network import Network
 from purenn.nn.parameters import Parameters
 from purenn.nn.record import Record
-from purenn.nn.validation import check_problem, unsuited
+from purenn.nn.validation import check_problem, unsuited, weights_of
 
 BUDGET = 10_000_000  # Multiplications to spend on one array. Past it, take a sample.
 
@@ -287,13 +287,10 @@ def _layer_faults(
 
 def _unfrozen(layer: Layer) -> Layer:
     """A frozen layer's rule for its weights is skipped by training, but tested here."""
-    usual = type(layer).learns
-    if layer.learns or not all(
-        isinstance(getattr(layer, a, 0), Array) for a in usual.values()
-    ):
+    if layer.learns == weights_of(layer):
         return layer
     thawed = copy.copy(layer)
-    thawed.learns = usual
+    thawed.learns = weights_of(layer)
     return thawed
 
 

@@ -75,7 +75,7 @@ def _positions(index: Any, shape: Shape, axis: int) -> tuple[Sequence[int], Shap
             raise UnsupportedError(f"cannot take this slice: {error}.") from None
     elif not is_list(index):
         return [_position(plain(index), shape, axis)], ()
-    elif _is_mask(index, items := list(plain(index))):
+    elif _is_mask(index, items := _flat(index)):
         if len(items) != size:
             raise ShapeError(f"the mask has {len(items)} entries, but needs {size}.")
         positions = [i for i, is_wanted in enumerate(items) if is_wanted]
@@ -89,6 +89,16 @@ def _positions(index: Any, shape: Shape, axis: int) -> tuple[Sequence[int], Shap
     if not positions:
         raise ShapeError("nothing was picked, and an array needs at least one entry.")
     return positions, (len(positions),)
+
+
+def _flat(index: Any) -> list[Any]:
+    """A list of positions. One column will do, as a network's output is one."""
+    rows = [item if type(item) is list else [item] for item in plain(index)]
+    if any(len(row) != 1 for row in rows):
+        raise ShapeError(
+            "an index must be a flat list, or a mask of the array's shape."
+        )
+    return [item for [item] in rows]
 
 
 def _is_mask(index: Any, items: list[Any]) -> bool:

@@ -73,7 +73,10 @@ class Array(ArrayMethods):
             return NotImplemented  # It is for `other` to say what this means.
         shape = validation.common_shape(self._shape, operand[1])
         a, b = broadcast(self._entries, self._shape, shape), broadcast(*operand, shape)
-        return self.unchecked(map(operator, a, b), shape)
+        try:
+            return self.unchecked(map(operator, a, b), shape)
+        except ArithmeticError:
+            raise validation.arithmetic_error(operator, a, b, shape) from None
 
     # Python turns `a + b` into `a.__add__(b)`, and likewise for the others.
     def __add__(self, other: Any) -> Any:

@@ -109,7 +109,14 @@ class ArrayMethods(Checked):
     def __getitem__(self, index: Any) -> Any:
         if type(index) is int and self.ndim == 1 and 0 <= index < self._shape[0]:
             return self._entries[index]  # The usual case, answered quickly.
-        return self.unchecked(*indexing.pick(self._entries, self._shape, index))
+        return self._part(*indexing.pick(self._entries, self._shape, index))
+
+    def _part(self, entries: Iterable[float], shape: Shape) -> Any:
+        """Some or all of the entries. A part of a mask is a mask."""
+        part = self.unchecked(entries, shape)
+        if shape and hasattr(self, "_is_mask"):
+            part._is_mask = True
+        return part
 
     def __iter__(self) -> Iterator[Any]:
         if self.ndim == 1:
@@ -154,7 +161,17 @@ class ArrayMethods(Checked):
                 f"cannot reshape {self._shape} to {asked}.\n  Give one size or two, "
                 f"whose product is the number of entries ({self.size})."
             )
-        return self.unchecked(self._entries, new)
+        return self._part(self._entries, new)
+
+    def flatten(self) -> Any:
+        """All the entries as one vector."""
+        return self.reshape(-1)
+
+    def round(self, decimals: int = 0) -> Self:
+        """Every entry rounded to so many decimals."""
+        return self.map(lambda entry: round(entry, decimals))
+
+    __round__ = round
 
     def with_entry(self, index: Any, value: Any) -> Self:
         """A copy with one entry changed, since `m[index] = value` is not possible."""

@@ -19,6 +19,7 @@ from typing import Any
 
 from purenn.errors import (
     DataError,
+    DivisionByZeroError,
     ShapeError,
     SingularMatrixError,
     TooLargeError,
@@ -260,3 +261,16 @@ def singular(how: str) -> SingularMatrixError:
         f"the matrix is singular{how}.\n"
         "  One equation repeats or contradicts the others."
     )
+
+
+def arithmetic_error(operator: Any, a: Any, b: Any, shape: Shape) -> DataError:
+    """The error for the first pair of entries that an operator fails on."""
+    for i, pair in enumerate(zip(a, b)):
+        where = place("the result", shape, i)
+        try:
+            operator(*pair)
+        except ZeroDivisionError:
+            return DivisionByZeroError(f"{where}: cannot divide by zero.")
+        except OverflowError:
+            break
+    return TooLargeError(f"{where} is too large for a float.")

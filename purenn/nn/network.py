@@ -53,7 +53,7 @@ class Network(Sequential):
 
     def __init__(self, layers: Iterable[Layer]) -> None:
         super().__init__(layers)
-        self.params, self.kept = Parameters({}), Parameters({})  # Learned, and not.
+        self._params, self.kept = Parameters({}), Parameters({})  # Learned, and not.
         self.output_names: list[str] = []
         self.steps = 0  # How often an optimizer has changed the weights.
         self.default_optimizer: Any = None  # `train` keeps it here, to go on with it.
@@ -61,11 +61,9 @@ class Network(Sequential):
         for outer in self.layers:
             before = k
             for layer in all_layers([outer]):
-                k += bool(layer.learns or layer.keeps)
-                for view, held in [
-                    (self.params, layer.learns),
-                    (self.kept, layer.keeps),
-                ]:
+                learned = validation.weights_of(layer)
+                k += bool(learned or layer.keeps)
+                for view, held in [(self.params, learned), (self.kept, layer.keeps)]:
                     for letter, attribute in held.items():
                         view.places[f"{letter}{k}"] = Place(layer, attribute, letter)
             name = f"A{k}" if k > before else f"Z{k}"
@@ -74,6 +72,15 @@ class Network(Sequential):
             self.output_names.append(name)
         if self.output_names[-1].startswith("Z"):
             self.output_names[-1] = "Y"
+
+    @property
+    def params(self) -> Parameters:
+        """The weights by name. Assigning to it changes the network."""
+        return self._params
+
+    @params.setter
+    def params(self, weights: Mapping[str, Any]) -> None:
+        self.set_weights(weights)
 
     @classmethod
     def from_weights(

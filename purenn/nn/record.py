@@ -42,9 +42,6 @@ class Record:
     d_x: Matrix
     loss: float  # Of a whole pass.
     needs_d_x = True  # Where it is False, a layer may save the work and return None.
-    # These two are replaced, never added to.
-    gradients: dict[str, Any] = {}
-    updates: dict[str, Any] = {}  # New values for what the layer `keeps`, by letter.
 
     def __init__(
         self,
@@ -57,6 +54,8 @@ class Record:
         self.layer, self.x, self.seed, self.place = layer, x, seed, place
         self.lengths = lengths  # The rows of each sample, where a sample has several.
         self.parts: list[Record] = []
+        self.gradients: dict[str, Any] = {}
+        self.updates: dict[str, Any] = {}  # New values for what the layer `keeps`.
 
     @classmethod
     def of_pass(cls, x: Matrix, seed: int | None = None, depth: int = 1) -> Record:

@@ -89,6 +89,13 @@ def check_layers(given: Iterable[Any]) -> tuple[Layer, ...]:
     return layers
 
 
+def weights_of(layer: Layer) -> dict[str, str]:
+    """What the layer learns, or would learn if it were not frozen."""
+    usual = type(layer).learns
+    has_them = all(isinstance(getattr(layer, a, 0), Array) for a in usual.values())
+    return layer.learns or (usual if has_them else {})
+
+
 def _check_arrays(layer: Layer) -> None:
     for name, held in [("learns", layer.learns), ("keeps", layer.keeps)]:
         if not isinstance(held, dict) or not all(
@@ -179,7 +186,7 @@ def width_after(layers: Sequence[Layer], width: int | None) -> int | None:
             raise ShapeError(
                 "a softmax over one unit always gives 1. For yes or no, use Sigmoid."
             )
-        k += sum(bool(each.learns or each.keeps) for each in all_layers([layer]))
+        k += sum(bool(weights_of(each) or each.keeps) for each in all_layers([layer]))
         width, last = (
             layer.output_width(width),
             affine or (last if layer.keeps_width else None),
@@ -252,6 +259,13 @@ def output_width(net: Network, x: Matrix) -> int:
     record = Record(None, row, None, [1] if hasattr(x, "lengths") else None)
     y = forward(net.layers, row, record)
     ran = {id(part.layer) for part in record.walk()}
+    named = {id(place.owner) for place in net.params.places.values()}
+    for part in record.walk():
+        if part.layer.learns and id(part.layer) not in named:
+            raise PurennError(
+                f"{part.layer!r} was not there when the network was built, so training "
+                "cannot reach it.\n  Build the network again: Network(net.layers)."
+            )
     for layer in all_layers(net.layers):
         if id(layer) not in ran and _needs_record(layer):
             raise PurennError(

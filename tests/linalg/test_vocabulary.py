@@ -124,6 +124,7 @@ def test_random_arrays_are_standard_normal_and_seeded():
 
 
 def test_masks_pick_entries_and_rows():
+    assert M[M[:, :1] > 1] == M[(M > 3)[:, 0]] == M[(M[:, :1] > 1).flatten()] == M[1:]
     assert (M[M > 4], M[M[:, 0] > 1], M[[True, False]]) == ([5, 6], M[1:], M[:1])
     assert (M[[0, 1]], M[:, [2, 0]], M[[1, 0], [0, 2]]) == (M, [[3, 1], [6, 4]], [4, 3])
 
@@ -138,6 +139,9 @@ def test_masks_pick_entries_and_rows():
         (lambda: M.sum(axis=2), "no axis 2"),
         (lambda: M[[0, 2]], "no row 2"),
         (lambda: M[[0, 1], [0]], "2 rows with 1 columns"),
+        (lambda: M[M.T > 1], "flat list"),
+        (lambda: 1 / (M - 6), "row 2, entry 3: cannot divide by zero"),
+        (lambda: Vector([1, 10**400]) * 1.0, "entry 2 is too large"),
         (lambda: M[0.5], "whole number"),
         (lambda: M[M[0] > 1], "mask has 3"),
         (lambda: M[M == 1], "equal"),

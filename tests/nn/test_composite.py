@@ -163,3 +163,33 @@ def test_params_is_live_and_weights_is_a_snapshot():
     for name, message in [("W1", "has shape"), ("W2", "there is no W2")]:
         with pytest.raises(PurennError, match=message):
             net.params[name] = [1, 2]
+    net.params = {"W1": [[7]]}
+    assert net([1]) == [7]
+
+
+def test_each_record_has_gradients_of_its_own():
+    class Gain(Block):
+        learns, gain = {"G": "gain"}, Vector([2.0])
+
+        def record_forward(self, x, record):
+            return x * self.gain
+
+        def record_backward(self, d_y, record):
+            record.gradients["G"] = (d_y * record.x).sum(axis=0)
+            return d_y * self.gain
+
+    assert check_gradients(Network([Gain(), Tanh(), Gain()]), [[1], [2]], [0, 1]).ok
+
+
+def test_a_layer_that_joins_later_is_refused():
+    net = Network([Wrapper(Dense.random(2, 1))])
+    net.layers[0].inner = Dense.random(2, 1)
+    with pytest.raises(PurennError, match="Build the network again"):
+        train(net, X, T)
+
+
+def test_a_layer_that_is_frozen_early_keeps_its_number():
+    first = Dense.random(2, 2)
+    first.learns = {}
+    net = Network([first, Dense.random(2, 1)])
+    assert (len(net.params), list(net.gradients(X, T))) == (4, ["W2", "B2"])
