@@ -7,7 +7,7 @@ catches them all. Each message names the cause and the place.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -109,6 +109,17 @@ def count(number: int, noun: str) -> str:
     ('1 row', '2,000 rows')
     """
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def some(items: Sequence[str], most: int = 12) -> str:
+    """A list in a message, cut short if it is long.
+
+    >>> some(list("abcdef"), most=4)
+    'a, b, c and 3 more'
+    """
+    if len(items) <= most:
+        return ", ".join(items)
+    return f"{', '.join(items[: most - 1])} and {len(items) - most + 1} more"
 
 
 def printable(text: str) -> str:

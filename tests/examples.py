@@ -22,4 +22,4 @@ TARGETS = ["sort", "big", "price"]
 
 @cache
 def model_of(target, **options):
-    return fit(ROWS, target, epochs=20, hidden=(4, 3), dropout=0.1, **options)
+    return fit(ROWS, target, epochs=20, folds=1, hidden=(4, 3), dropout=0.1, **options)

@@ -8,14 +8,19 @@ from purenn.data.bundled import points
 LOSS = "binary_cross_entropy"
 
 
-def codes(seed, sizes=(8,), hidden="tanh", spoil=None, scale=1, rate=0.3, epochs=30):
-    """Train on 96 points of one of three shapes, by the seed."""
+def codes(seed, *arguments, **options):
+    return run_with(seed, *arguments, **options)[0]
+
+
+def run_with(seed, sizes=(8,), hidden="tanh", spoil=None, scale=1, rate=0.3, epochs=30):
+    """The codes and the loss, on 96 points of one of three shapes, by the seed."""
     data = Matrix(points(["xor", "circles", "moons"][seed % 3], 96, seed=seed))
     x, t = data[:, :2] * scale, data[:, 2]
     net = Network.random([2, *sizes, 1], hidden, "sigmoid", seed)
     net.set_weights(spoil(net.weights()) if spoil else {})
     history = train(net, x, t, LOSS, SGD(rate), epochs, seed=seed)
-    return [finding.code for finding in diagnose(net, x, t, LOSS, history)]
+    found = diagnose(net, x, t, LOSS, history)
+    return [finding.code for finding in found], net.loss(x, t, LOSS)
 
 
 def overfit(seed):
@@ -40,7 +45,7 @@ def leak(seed):
         ),
     ][seed % 4]
     rows = [{"extra": copy(row), **row} for row in read_table("iris")]
-    return fit(rows, target, epochs=3, seed=seed).scores["findings"]
+    return fit(rows, target, epochs=3, seed=seed, folds=1).scores["findings"]
 
 
 FAULTS = {

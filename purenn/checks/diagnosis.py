@@ -14,7 +14,7 @@ if the fit is poor, next to always guessing the average answer.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from random import Random
 from typing import NamedTuple
@@ -32,18 +32,24 @@ from purenn.nn.record import Record
 
 MOST_ROWS = 256  # Of more, a random sample is looked at.
 POOR = 0.15  # A fit is poor if its loss is more than this share of the guess's.
+# Causes stand before their effects, and findings are reported in this order.
 ADVICE = {
+    "leak": "If that is not known when you predict, leave it out with --ignore.",
+    "unscaled-inputs": "Scale each input to mean 0 and standard deviation 1.",
+    "unstable": "Divide the learning rate by 10, and again if that is not enough.",
     "no-nonlinearity": "Put an activation such as tanh between two dense layers.",
     "symmetric": "Start from random weights, so that the units differ.",
     "dead-units": "Use more units, or leaky_relu, which has a slope everywhere.",
     "saturated": "Start from smaller weights, or use relu.",
     "vanishing-gradient": "Use fewer layers, or relu in place of sigmoid.",
-    "unscaled-inputs": "Scale each input to mean 0 and standard deviation 1.",
-    "constant-output": "Fix any other finding first, or else try another seed.",
-    "unstable": "Try a tenth of the learning rate.",
+    "overfit": "Use more weight decay, or stop early.",
     "slow": "Train for more epochs, or with a higher learning rate.",
-    "overfit": "Train for fewer epochs, or with more weight decay.",
-    "leak": "If that column is not known when you predict, ignore it.",
+    "constant-output": "Fix any other finding first, or else try another seed.",
+}
+# A finding rules out those that it explains, or whose advice would make it worse.
+RULES_OUT = {
+    "unstable": {"dead-units", "saturated", "vanishing-gradient", "overfit", "slow"},
+    "overfit": {"slow", "dead-units"},
 }
 
 
@@ -51,7 +57,7 @@ class Finding(NamedTuple):
     """One likely cause of poor learning: its `code`, and the `evidence` for it.
 
     >>> print(Finding("unstable", "The loss rose from 0.2 to 9."))
-    unstable: The loss rose from 0.2 to 9. Try a tenth of the learning rate.
+    unstable: The loss rose from 0.2 to 9. Divide the learning rate by 10, and ...
     """
 
     code: str
@@ -117,16 +123,24 @@ def diagnose(
         findings += _vanishing(parts[dense[0]].d_y, parts[dense[-1]].d_y)
     if history is not None and not isinstance(history, History):
         raise PurennError(f"history must be what train returned, not {history!r:.40}.")
-    # Small weights on scaled inputs give even odds, which are about a guess.
+    # Small weights on scaled inputs start with a loss of a few times a guess's at most.
     is_scaled = all(finding.code != "unscaled-inputs" for finding in findings)
-    starts_near_guess = is_scaled and guess > 0.4 and bool(loss.includes)
+    most_at_first = (
+        (4 if loss.includes else 30) if is_scaled and guess > 0.4 else math.inf
+    )
     # Dropout keeps the training loss high and jumpy, however well it is going.
     is_noise = share < 0.6 and any(isinstance(p.layer, Dropout) for p in parts)
-    for finding in read_curves(history or History(), guess, starts_near_guess):
+    for finding in read_curves(history or History(), guess, most_at_first):
         findings += [finding] if finding.code == "overfit" or not is_noise else []
     findings += _constant(y, t)
-    first_of_each = {finding.code: finding for finding in reversed(findings)}
-    return [finding for finding in findings if first_of_each[finding.code] is finding]
+    return root_cause_first(findings)
+
+
+def root_cause_first(findings: Iterable[Finding]) -> list[Finding]:
+    """The first finding of each code, in order, without those that are ruled out."""
+    first = {finding.code: finding for finding in reversed(list(findings))}
+    ruled_out = {code for cause in first for code in RULES_OUT.get(cause, ())}
+    return [first[code] for code in ADVICE if code in first.keys() - ruled_out]
 
 
 def _loss_of_guessing(t: Matrix, loss: Loss) -> float:
@@ -274,7 +288,7 @@ def _size(values: Vector) -> float:
 
 
 def read_curves(
-    history: History, guess: float, starts_near_guess: bool = False
+    history: History, guess: float, most_at_first: float = math.inf
 ) -> Iterator[Finding]:
     """The findings in a loss curve: too jumpy, too slow, or overfitting.
 
@@ -290,13 +304,13 @@ def read_curves(
     """
     loss = history.loss
     if len(loss) > 1 and max(loss[-(len(loss) // 5 + 1) :]) > POOR * guess:
-        unstable = list(_unstable(loss, guess, starts_near_guess))
+        unstable = list(_unstable(loss, guess, most_at_first))
         yield from unstable or (_slow(loss, guess) if loss[-1] > 0.25 * guess else [])
     if history.validation_loss:
         yield from _overfit(loss, history.validation_loss, guess)
 
 
-def _unstable(loss: list[float], guess: float, near: bool) -> Iterator[Finding]:
+def _unstable(loss: list[float], guess: float, most: float) -> Iterator[Finding]:
     """Small steps downhill can only lower the loss. If it rises, they overshoot."""
     lowest = list(accumulate(loss, min))
     worst = max(range(len(loss)), key=lambda i: loss[i] - lowest[i])
@@ -309,7 +323,7 @@ def _unstable(loss: list[float], guess: float, near: bool) -> Iterator[Finding]:
             f"The loss was down to {lowest[worst]:.3g}, but rose to {loss[worst]:.3g} "
             f"in epoch {worst + 1}.",
         )
-    elif near and loss[0] > 4 * guess:
+    elif loss[0] > most * guess:
         yield Finding(
             "unstable",
             f"The loss shot up to {loss[0]:.3g} within epoch 1, where a mere guess "

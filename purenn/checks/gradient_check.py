@@ -95,7 +95,8 @@ def check_gradients(
     if check := _check_network(problem):
         return check
     # Two kinks in a row can add up to a straight line, whose slope is not the one that
-    # backpropagation chose. That goes away if the weights move a little. A fault stays.
+    # backpropagation chose. So check again with the weights moved a little, off the
+    # kinks.
     with net.params.set_to({n: _shaken(w, random) for n, w in net.params.items()}):
         return _check_network(problem) or check
 
@@ -143,7 +144,7 @@ def _mark(problem: _Problem, gradients: Mapping[str, Any]) -> GradientCheck:
     ):
         raise PurennError(
             f"gradients must be a dict that names some of {list(net.params)}, "
-            f"not {list(gradients)!r:.100}."
+            f"not {gradients!r:.100}."
         )
     claims = {name: as_array(claim, name) for name, claim in gradients.items()}
     try:

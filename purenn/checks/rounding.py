@@ -47,7 +47,8 @@ class Precision(NamedTuple):
         decimals = max(1, *(-int(g.as_tuple().exponent) for g in written))
         digits = max(len(g.as_tuple().digits) for g in written)
         top = max(g.adjusted() for g in written)
-        # Do small figures get more decimals than large ones, as on a worksheet's key?
+        # Do small figures get more decimals than large ones, as with significant
+        # digits?
         is_floating = digits >= 3 and decimals > digits - 1 - top
         return cls(decimals, digits if is_floating else None, top)
 
@@ -84,6 +85,7 @@ class ByHand(Block):
         d_x = part.back(d_y)
         if part.needs_d_x and self.layer.keeps_width:
             # A slope such as z * (1 - z) is worked from the rounded z, and rounded.
+            # It can change about twice as fast as z does.
             d_x += d_y * (record.y - part.y) * self.random.uniform(-2.5, 2.5)
         return d_x
 
@@ -102,7 +104,7 @@ def margins(
     precision = Precision.of([float(g) for c in rounded.values() for g in c.entries])
     largest = max((abs(exact[name]).max() for name in rounded), default=0)
     # 0.0 is no fair way to write 0.04, if the gradients are no larger than that.
-    while precision.decimals < 3 and largest < 2 * 10**-precision.decimals:
+    while precision.decimals < 3 and largest < 0.5 * 10**-precision.decimals:
         precision = precision._replace(decimals=precision.decimals + 1)
 
     random, kept = Random(0), before_loss(net.layers, loss)
@@ -129,6 +131,7 @@ def margins(
             carried[name] = minimum(carried[name], largest / 10)
         # The samples' shares may each have been rounded before they were added up.
         shares = min(len(x), 2 * math.sqrt(len(x))) if precision.decimals >= 3 else 1
+        # Half a unit for each last rounding, and a fifth more than the trials showed.
         found[name] = 0.501 * shares * units + 1.2 * carried[name]
         if _is_known_mistake(claim, exact[name], units.max(), t):
             found[name] = units

@@ -35,6 +35,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except PurennError as error:
         print(f"purenn: {error}", file=sys.stderr)
         return 2
+    except MemoryError:
+        print("purenn: the memory ran out. Use a sample of the rows.", file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # The reader has had enough, as `head` does.

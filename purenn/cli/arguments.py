@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from typing import NoReturn
+from typing import Callable, NoReturn
 
 from purenn import __version__
 from purenn.errors import PurennError
@@ -38,6 +38,7 @@ def parser() -> argparse.ArgumentParser:
     add("--seed", type=int, default=0, metavar="N",
         help="the random weights to start from")
     add("--report", metavar="PAGE", help="also write the lesson as HTML, with pictures")
+    _add_force(add)
 
     sub = command("forward", "lessons:forward", "follow a forward pass, layer by layer")
     add = sub.add_argument
@@ -78,6 +79,8 @@ def parser() -> argparse.ArgumentParser:
         help="classification or regression (default: by the target)")
     add("--test", metavar="FILE",
         help="score on this table instead of on held-out rows")
+    add("--folds", type=int, metavar="N",
+        help="cross-validate in N folds; 1 holds out a fifth (default: 5 if quick)")
     add = sub.add_argument_group("the network and its training").add_argument
     add("--hidden", type=sizes, metavar="N,N",
         help="units in each hidden layer (default: 32)")
@@ -92,13 +95,16 @@ def parser() -> argparse.ArgumentParser:
     add("--dropout", type=float, metavar="R",
         help="the share of hidden units dropped in training (default: 0)")
     add("--epochs", type=int, metavar="N", help="the most passes through the data")
-    add("--batch-size", type=int, metavar="N", help="rows for each step (default: 32)")
+    add("--batch-size", type=int, metavar="N",
+        help="rows for each step (default: up to 32)")
     add("--seed", type=int, metavar="N",
         help="for the split, the weights and the shuffles")
     add = sub.add_argument_group("output").add_argument
     add("--save", metavar="MODEL", help="write the model to this JSON file")
     add("--report", metavar="PAGE", help="write an HTML page with pictures")
+    add("--importance", action="store_true", help="also show which columns matter")
     add("--json", action="store_true", help="print the results as JSON")
+    _add_force(add)
     _add_reading(sub)
 
     sub = command("predict", "models:predict", "predict with a saved model, as CSV")
@@ -112,15 +118,25 @@ def parser() -> argparse.ArgumentParser:
     add = sub.add_argument
     add("model", metavar="MODEL", help="a file from train --save")
     add("out", metavar="OUT", help="a name that ends in .py or .safetensors")
+    _add_force(add)
     # fmt: on
     return top
+
+
+def _add_force(add: Callable[..., object]) -> None:
+    add("--force", action="store_true", help="replace a file of another kind too")
 
 
 def _add_reading(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("what a table may leave open").add_argument
     add("--encoding", default="utf-8", metavar="NAME", help="default: utf-8")
     add("--decimal", metavar="MARK", help="point or comma, as in 1.5 or 1,5")
-    add("--dates", metavar="ORDER", help="day-first, month-first or year-first")
+    add(
+        "--dates",
+        metavar="ORDER",
+        help="day-first, month-first or year-first; for Nov-05, month-year or "
+        "month-day",
+    )
     add("--header", choices=["yes", "no"], help="is the first row column names?")
 
 

@@ -12,9 +12,10 @@ def xor(args: Namespace) -> None:
     from purenn.lessons.xor import lesson
 
     if args.report:
-        from purenn.data.files import write_text
+        from purenn.data.files import check_writable, write_text
         from purenn.lessons.xor_page import report
 
+        check_writable(args.report, (), "page", args.force)
         write_text(args.report, report(args.seed))
         print(f"Wrote {args.report}.", file=sys.stderr)
     print(lesson(args.seed))

@@ -9,9 +9,10 @@ import os
 import re
 import sys
 from argparse import Namespace
+from tempfile import SpooledTemporaryFile
 from typing import Any
 
-from purenn.cli.paths import check_outputs, table_at
+from purenn.cli.paths import table_at
 from purenn.data.idx import read_folder, read_idx
 from purenn.data.table import as_table
 from purenn.errors import DataError
@@ -20,35 +21,42 @@ from purenn.model.trained import load
 
 
 def predict(args: Namespace) -> None:
-    """Print a prediction for each row, and any remarks on standard error."""
+    """Print a prediction for each row, and any notes on standard error."""
     model = load(args.model)
     schema = model.schema
-    if schema.image:
+    if not schema.used:
         is_pair = os.path.isdir(args.data)
-        data, labels = (
+        data, known = (
             read_folder(args.data)[-1] if is_pair else (read_idx(args.data), [])
         )
         if isinstance(data, list):
             raise DataError(f"{args.data} holds labels, and this model takes images.")
-        table, notes = as_table(labels or [""]).named([schema.target.name]), []
+        table, notes = as_table(known or [""]).named([schema.target.name]), []
     else:
-        data = table = schema.align(table_at(args.data, args))
+        data = table = schema.align(table_at(args.data, args, schema.is_header))
         notes = prediction_notes.on_inputs(schema, table)
-    outputs = model.outputs(data)
-    answers = schema.answers(outputs)
-    for note in [*notes, *prediction_notes.on_score(schema, table, answers)]:
-        print(note, file=sys.stderr)
-
-    if args.json:
-        print(json.dumps(answers))
-        return
-    rows = [["prediction", *(f"p({label})" for label in schema.target.labels)]]
-    for answer, chances in zip(answers, schema.probabilities(outputs)):
-        rows.append([answer, *(f"{p:.6f}" for p in chances if schema.target.labels)])
-    is_file = isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty()
-    if is_file and "PYTHONIOENCODING" not in os.environ:
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    csv.writer(sys.stdout, lineterminator="\n").writerows(map(as_text, r) for r in rows)
+    labels, answers = schema.target.labels, []
+    # The lines wait in a file, so that a fault in a late row leaves no half output.
+    with SpooledTemporaryFile(
+        2**24, "w+", encoding="utf-8", newline="", errors="backslashreplace"
+    ) as lines:
+        write = csv.writer(lines, lineterminator="\n").writerow
+        write(["prediction", *(as_text(f"p({label})") for label in labels)])
+        for answer, chances in model.each_row(data):
+            answers.append(answer)
+            if not args.json:
+                figures = [f"{p:.6f}" for p in chances if labels] or [""] * len(labels)
+                write(["" if answer is None else as_text(answer), *figures])
+        for note in [*notes, *prediction_notes.on_score(schema, table, answers)]:
+            print(note, file=sys.stderr)
+        if args.json:
+            print(json.dumps(answers))
+            return
+        is_file = isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty()
+        if is_file and "PYTHONIOENCODING" not in os.environ:
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+        lines.seek(0)
+        sys.stdout.writelines(lines)
 
 
 def as_text(value: Any) -> str:
@@ -65,6 +73,7 @@ def as_text(value: Any) -> str:
 
 def export(args: Namespace) -> None:
     """Write the model in a form that needs no purenn."""
-    check_outputs([args.out], inputs=[args.model])
-    load(args.model).export(args.out)
+    model = load(args.model)
+    model.sources = [args.model]
+    model.export(args.out, args.force)
     print(f"Wrote {args.out}.", file=sys.stderr)

@@ -5,38 +5,54 @@ from __future__ import annotations
 import os
 import sys
 from argparse import Namespace
+from itertools import chain, count
 
 from purenn.data.files import check_writable
-from purenn.data.reading import read_table
+from purenn.data.idx import idx_files
+from purenn.data.layout import Known
+from purenn.data.reading import read_for
 from purenn.data.table import Table
 from purenn.errors import PurennError
 
 
-def table_at(path: str, args: Namespace) -> Table:
+def table_at(path: str, args: Namespace, known: Known = None) -> Table:
     """Read a table with the command's options for reading."""
     header = {"yes": True, "no": False, None: None}[args.header]
-    table = read_table(path, args.encoding, args.decimal, args.dates, header)
+    table = read_for(known, path, args.encoding, args.decimal, args.dates, header)
     for note in table.notes:
         print(f"{table.source}: {note}", file=sys.stderr)
     return table
 
 
-def check_outputs(outputs: list[str | None], inputs: list[str | None]) -> None:
+def check_outputs(
+    outputs: dict[str, str | None], inputs: list[str | None], force: bool
+) -> None:
     """Before any work is done, refuse to write what cannot or must not be written.
 
-    >>> check_outputs([__file__], inputs=[__file__])
+    >>> check_outputs({"model": __file__}, inputs=[__file__], force=True)
     Traceback (most recent call last):
     purenn.errors.DataError: ...paths.py is an input, and must not be overwritten.
     """
     sources: list[str | int] = []
     for path in filter(None, inputs):
         if os.path.isdir(path):
-            sources += [
-                os.path.join(path, n) for n in os.listdir(path) if "ubyte" in n.lower()
-            ]
+            sources += [file for file, _ in idx_files(path)]
         sources.append(0 if path == "-" else path)  # 0 is standard input.
-    targets = [path for path in outputs if path is not None]
-    if len({os.path.realpath(path) for path in targets}) < len(targets):
-        raise PurennError(f"two outputs would both be written to {targets[0]}.")
-    for path in targets:
-        check_writable(path, sources)
+    targets = {kind: path for kind, path in outputs.items() if path is not None}
+    if len(set(map(os.path.realpath, targets.values()))) < len(targets):
+        raise PurennError(
+            f"two outputs would both be written to {min(targets.values())}."
+        )
+    for kind, path in targets.items():
+        check_writable(path, sources, kind, force)
+
+
+def beside(path: str) -> str:
+    """The path if it is free, or else a free one like model.stopped.json.
+
+    >>> beside(__file__)[-16:]
+    'paths.stopped.py'
+    """
+    stem, ending = os.path.splitext(path)
+    names = (f"{stem}.stopped{f'-{n}' * (n > 1)}{ending}" for n in count(1))
+    return next(name for name in chain([path], names) if not os.path.lexists(name))

@@ -7,9 +7,10 @@ import sys
 from argparse import Namespace
 from typing import Any
 
-from purenn.cli.paths import check_outputs, table_at
+from purenn.cli.paths import beside, check_outputs, table_at
 from purenn.cli.progress import ProgressLine
 from purenn.data.files import write_text
+from purenn.model import summary
 from purenn.model.fitting import Interrupted, fit, is_folder
 from purenn.model.options import Options
 from purenn.model.trained import Model
@@ -17,7 +18,8 @@ from purenn.model.trained import Model
 
 def train(args: Namespace) -> None:
     """Read the data, fit both models, and print and save the results."""
-    check_outputs([args.save, args.report], inputs=[args.data, args.test])
+    outputs = {"model": args.save, "page": args.report}
+    check_outputs(outputs, [args.data, args.test], args.force)
     given = {name: value for name, value in vars(args).items() if value is not None}
     options = {name: given[name] for name in Options._fields if name in given}
     Options(**options).checked()  # Before a long file is read.
@@ -34,18 +36,28 @@ def train(args: Namespace) -> None:
             model = fit(data, test=test, progress=progress, **options)
     except Interrupted as stop:
         print("Stopped. The network keeps its best weights so far.", file=sys.stderr)
+        # A half-trained model must not take the place of a finished one.
+        args.save, args.report = (path and beside(path) for path in outputs.values())
         _finish(stop.model, args)
         raise
     _finish(model, args)
 
 
 def _finish(model: Model, args: Namespace) -> None:
-    if args.save:  # First, so that a closed pipe cannot lose the model.
-        model.save(args.save)
+    if args.save:  # First, so that nothing else can lose the model.
+        model.save(args.save, args.force)
         print(f"Saved the model as {args.save}.", file=sys.stderr)
-    if args.report:
-        from purenn.show.report import report
+    scores, text, falls = model.scores, str(model), None
+    try:
+        if args.importance and model.schema.image:
+            print("There is no importance for pixels.", file=sys.stderr)
+        elif args.importance:
+            scores = {**scores, "importance": (falls := model.importance())}
+            text += "\n\n" + summary.table(*summary.importance(model.schema, falls))
+        if args.report:
+            from purenn.show.report import report
 
-        write_text(args.report, report(model))
-        print(f"Wrote {args.report}.", file=sys.stderr)
-    print(json.dumps(model.scores, indent=2) if args.json else model)
+            write_text(args.report, report(model, falls))
+            print(f"Wrote {args.report}.", file=sys.stderr)
+    finally:  # Ctrl-C in those slow steps still leaves the scores.
+        print(json.dumps(scores, indent=2) if args.json else text)

@@ -22,7 +22,7 @@ Cell = Union[str, float]
 
 EMPTY = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "?"}
 # These stand for "no value" among numbers, but are fair labels among words.
-_NO_NUMBER = EMPTY | {"none", "missing", "-", "--", "–", "—", ".", "..", "\\n"}
+NO_NUMBER = EMPTY | {"none", "missing", "-", "--", "–", "—", ".", "..", "\\n"}
 
 # A number that a float holds exactly, and whose comma cannot mean thousands.
 _SHORT_NUMBER = re.compile(
@@ -45,15 +45,18 @@ _DIGITS = {
     for mark, other in [(".", ","), (",", ".")]
 }
 
+EPOCH = datetime.date(1970, 1, 1)
+DATE_ORDERS = ("day-first", "month-first", "year-first", "month-year", "month-day")
 _MONTHS = (
     "january february march april may june july august september october november "
     "december"
 )
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+")
-_TIME = re.compile(
-    r"(?:t|,? | at )([0-9]{1,2}):([0-5][0-9])(?::([0-5][0-9](?:[.,][0-9]+)?))?"
-    r" ?([ap]m)? ?(?:z|utc|gmt)?(?:([+-])([0-9]{2}):?([0-9]{2})?)?$"
+_CLOCK = re.compile(
+    r"([0-9]{1,2}):([0-5][0-9])(?::([0-5][0-9](?:[.,][0-9]+)?))?"
+    r" ?([ap]m)? ?(?:z|utc|gmt)?(?:([+-])([0-9]{2}):?([0-9]{2})?)?"
 )
+_TIME = re.compile(rf"(?:t|,? | at ){_CLOCK.pattern}$")
 # With no month's name to go by, only these forms count: 1,001.01 is no date.
 _IN_FIGURES = re.compile(r"[0-9]+([-/]|\. ?)[0-9]{1,2}\1[0-9]+|[0-9]+[-/][0-9]+")
 _DATE = re.compile(r"(\w{1,9})([-/., ]{1,2})(\w{1,9})(?:[-/., ]{1,2}([0-9]{1,4}))?")
@@ -80,15 +83,27 @@ def fold(cell: object) -> str:
 
 
 def label_key(cell: Cell) -> str:
-    """What a category or class is matched by. An empty cell has the key "".
+    """The loosest form of a label. An empty cell has the key "".
 
-    >>> label_key("Yes "), label_key("1.0"), label_key(1), label_key("N/A")
-    ('yes', '1', '1', '')
+    >>> label_key("Yes "), label_key("2.50"), label_key("07"), label_key("N/A")
+    ('yes', '2.5', '7', '')
     """
     text = fold(cell)
     if _SHORT_NUMBER.fullmatch(text):
         return f"{float(text.replace(',', '.')) + 0.0:.15g}"
     return "" if text in EMPTY else text
+
+
+def label_forms(cell: Cell) -> tuple[str, str, str]:
+    """What a label is matched by, in turn: as written, in any case, and by its key.
+
+    >>> label_forms(" Na"), label_forms("1.0"), label_forms("3.10")
+    (('Na', 'na', ''), ('1', '1', '1'), ('3.10', '3.10', '3.1'))
+    """
+    text = " ".join(unicodedata.normalize("NFKC", str(cell)).split())
+    key = label_key(text)
+    text = key if re.fullmatch(r"-?(0|[1-9][0-9]*)[.,]0+", text) else text
+    return text, text.casefold(), key
 
 
 def is_gap(cell: Cell) -> bool:
@@ -97,7 +112,7 @@ def is_gap(cell: Cell) -> bool:
     >>> is_gap("?"), is_gap("-"), is_gap("0")
     (True, True, False)
     """
-    return fold(cell) in _NO_NUMBER
+    return fold(cell) in NO_NUMBER
 
 
 def sort_of(cell: str) -> str | None:
@@ -167,14 +182,19 @@ def is_currency(unit: str) -> bool:
     return bool(re.fullmatch(_MONEY, unit))
 
 
-def read_date(cell: Cell) -> Reading:
-    """A date as days since 1970, read day first, month first and year first.
+def read_date(cell: Cell, first_year: int = 1969) -> Reading:
+    """A date as days since 1970, in each order that it can be read in.
+
+    A year of two digits is one of the hundred from `first_year` on. A time alone is
+    a share of a day.
 
     >>> read_date("02/01/1970").values
     {'day-first': 1.0, 'month-first': 31.0}
     >>> read_date("Jan 2, 1970 6:00 PM").values["day-first"]
     1.75
     """
+    if clock := _CLOCK.fullmatch(fold(cell)):
+        return Reading(dict.fromkeys(DATE_ORDERS, _share_of_day(clock)))
     text, time = _split_time(_WEEKDAY.sub("", fold(cell)[:80]))
     text = re.sub(r"(?<=[0-9])(st|nd|rd|th)\b", "", text)
     match = _DATE.fullmatch(re.sub(r"^([0-9]+)([a-z]{3})([0-9]+)$", r"\1 \2 \3", text))
@@ -183,52 +203,50 @@ def read_date(cell: Cell) -> Reading:
     a, separator, b, c = match.groups()
     if not re.search("[a-z]", match[0]) and not _IN_FIGURES.fullmatch(match[0]):
         return Reading({})
-    if c is None:  # A month: 2024-03, Mar-24 or 03/2024. But 2024.03 is a number.
+    if c is None and a.isalpha() and separator == "-" and len(b) == 2:  # Mar-24.
+        orders = {"month-year": (b, a, "1"), "month-day": ("2000", a, b)}
+    elif c is None:  # A month: 2024-03 or 03/2024. But 2024.03 is a number.
         year, month = (a, b) if len(a) == 4 and a.isdigit() else (b, a)
-        is_month = len(year) == 4 or (month.isalpha() and separator == "-")
-        sure = (year, month, "1") if is_month and separator not in ".," else None
+        is_month = len(year) == 4 and separator not in ".,"
+        orders = dict.fromkeys(DATE_ORDERS, (year, month, "1")) if is_month else {}
     elif len(a) == 4 and a.isdigit():
-        sure = a, b, c
-    elif a.isalpha():
-        sure = c, a, b
-    elif b.isalpha() or "." in separator:  # Points go with the day first.
-        sure = c, b, a
+        orders = dict.fromkeys(DATE_ORDERS, (a, b, c))
+    elif a.isalpha() or b.isalpha():
+        orders = dict.fromkeys(DATE_ORDERS, (c, a, b) if a.isalpha() else (c, b, a))
     else:
         orders = {"day-first": (c, b, a), "month-first": (c, a, b)}
         if len(a + b + c) == 6 and len(c) == 2:
             orders["year-first"] = a, b, c
-        return _dates(orders, time)
-    return _dates(dict.fromkeys(DATE_ORDERS, sure) if sure else {}, time)
-
-
-DATE_ORDERS = ("day-first", "month-first", "year-first")
+    days = {order: _days(*order, first_year) for order in set(orders.values())}
+    found = ((spelling, days[order]) for spelling, order in orders.items())
+    return Reading({spelling: d + time for spelling, d in found if d is not None})
 
 
 def _split_time(text: str) -> tuple[str, float]:
-    """The date's text, and the time after it as a share of a day, in UTC."""
+    """The date's text, and the time after it as a share of a day."""
     match = _TIME.search(text)
     if not match or int(match[1]) > 24:
         return text, 0.0
-    hour, minute, second, half, sign, zone_hours, zone_minutes = match.groups("")
+    return text[: match.start()], _share_of_day(match)
+
+
+def _share_of_day(time: re.Match[str]) -> float:
+    hour, minute, second, half, sign, zone_hours, zone_minutes = time.groups("")
     hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour)
     ahead = int(sign + "1") * (int(zone_hours or 0) * 60 + int(zone_minutes or 0))
-    minutes = hours * 60 + int(minute) - ahead
-    seconds = minutes * 60 + float(second.replace(",", ".") or 0)
-    return text[: match.start()], seconds / 86_400
+    minutes = hours * 60 + int(minute) - ahead  # In UTC.
+    return (minutes * 60 + float(second.replace(",", ".") or 0)) / 86_400
 
 
-def _dates(orders: dict[str, tuple[str, str, str]], time: float) -> Reading:
-    values = {}
-    for spelling, (year, month, day) in orders.items():
-        for number, name in enumerate(_MONTHS.split(), 1):
-            if len(month) >= 3 and name.startswith(month):
-                month = str(number)
-        if len(year) == 2:  # As in POSIX: 69 is 1969, and 68 is 2068.
-            year = ("19" if year >= "69" else "20") + year
-        try:
-            date = datetime.date(int(year), int(month), int(day))
-        except ValueError:
-            continue  # There is no such day, so this is not the spelling.
-        if len(year) == 4 and len(month) < 3 and len(day) < 3:
-            values[spelling] = (date - datetime.date(1970, 1, 1)).days + time
-    return Reading(values)
+def _days(year: str, month: str, day: str, first_year: int) -> int | None:
+    """Days since 1970, or None if there is no such day."""
+    for number, name in enumerate(_MONTHS.split(), 1):
+        if len(month) >= 3 and name.startswith(month):
+            month = str(number)
+    if len(year) not in (2, 4) or len(month) > 2 or len(day) > 2:
+        return None
+    try:
+        full = first_year + (int(year) - first_year) % 100 if year[2:] == "" else year
+        return (datetime.date(int(full), int(month), int(day)) - EPOCH).days
+    except ValueError:
+        return None

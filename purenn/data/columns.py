@@ -5,13 +5,14 @@ decide. Where they cannot, the user is asked, and nothing is guessed.
 
 >>> table = Table(["price"], [["1,234"], ["?"], ["2,5"]])
 >>> kind_of(table, "price"), read_column(table, "price", "number")
-('number', ([1.234, None, 2.5], Style(spelling=',', unit='')))
+('number', ([1.234, None, 2.5], Style(spelling=',', unit='', first_year=1969)))
 """
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Any, Callable, NamedTuple, Optional
 
@@ -24,18 +25,18 @@ Values = list[Optional[float]]
 
 FEW = 12  # So many distinct numbers may well be codes, as months are.
 LARGEST = 1e150  # Its square still fits in a float.
-_READERS = {"number": cells.read_number, "date": cells.read_date}
 
 
 class Style(NamedTuple):
     """How a column is written: its decimal mark or date order, and its unit.
 
     >>> read_column(Table(["c"], [["2,5 kg"]]), "c", "number")[1]
-    Style(spelling=',', unit='kg')
+    Style(spelling=',', unit='kg', first_year=1969)
     """
 
     spelling: str = ""
     unit: str = ""
+    first_year: int = 1969  # A year of two digits is one of the hundred from here on.
 
 
 def kind_of(table: Table, name: str) -> str:
@@ -52,15 +53,19 @@ def kind_of(table: Table, name: str) -> str:
     # Of a long column, some thousand cells are enough to go by.
     some = [cell for cell in table[name] if cell != ""]
     some = Random(0).sample(some, 2000) if len(some) > 2000 else some
+    counts = Counter(some)
+    if _are_codes(counts):
+        return "text"
     if _plain_numbers(some):
         return "number"
-    counts = Counter(some)
     for kind in ["date", "number"]:
         readings, _ = _readings(list(counts), kind)
         odd = [cell for cell, reading in readings.items() if not reading]
         good, bad = len(readings) - len(odd), len(odd)
         bad_rows = sum(counts[cell] for cell in odd)
         rows = sum(counts[cell] for cell in readings)
+        if kind == "number" and odd and len(readings) > FEW and _are_amounts(readings):
+            return kind  # Such as 850 and 1.2K. The user has to say what is meant.
         if not good or (2 * bad_rows > rows and (good <= FEW or bad > 3)):
             continue  # Mostly words.
         if bad > max(5, rows / 6):
@@ -70,6 +75,23 @@ def kind_of(table: Table, name: str) -> str:
             continue  # A few codes, such as 1, 2 and "3+".
         return kind
     return "text"
+
+
+def _are_codes(counts: Counter[Cell]) -> bool:
+    """Do these numbers repeat, and is one written as a code: 007, or the grade 2-?"""
+    if not 0 < len(counts) <= min(200, sum(counts.values()) / 2):
+        return False
+    texts = [str(cell) for cell in counts if not cells.is_gap(cell)]
+    padded = "0[0-9]+" if len(texts) <= FEW else "0[0-9]{3,}"
+    if all(re.fullmatch("[0-9][+-]?", text) for text in texts):
+        return any(text[1:] for text in texts)
+    return any(re.fullmatch(padded, text) for text in texts)
+
+
+def _are_amounts(distinct: Iterable[Cell]) -> bool:
+    """Are they all numbers, in no more than a few units?"""
+    readings = [cells.read_number(cell) for cell in distinct]
+    return all(r.values for r in readings) and len({r.unit for r in readings}) <= 4
 
 
 def read_column(
@@ -90,7 +112,8 @@ def read_column(
         if first is None or "," not in cells.read_number(first).values:
             return plain, Style("" if first is None else ".")
 
-    readings, unit = _readings(list(dict.fromkeys(column)), kind, known)
+    distinct, first_year = list(dict.fromkeys(column)), (known or Style()).first_year
+    readings, unit = _readings(distinct, kind, known, first_year)
     spellings = _likely_spellings(readings, table.spellings.get(kind), known)
     for cell, values in readings.items():
         if not values or spellings[0] not in values:
@@ -101,14 +124,38 @@ def read_column(
 
     for cell, values in readings.items():
         if len({values.get(spelling) for spelling in spellings}) > 1:
-            choice = table.spellings.get(kind) or _hint(table, kind, cell, known)
+            choice = table.spellings.get(kind) or _hint(
+                table, kind, cell, readings, known
+            )
             if not all(choice in each for each in readings.values()):
                 raise _ambiguous(table.place(column.index(cell), name), cell, spellings)
             spellings = [choice]
             break
     chosen = {cell: values[spellings[0]] for cell, values in readings.items()}
-    style = Style(spellings[0] if len(spellings) == 1 else "", unit)
+    if kind == "date" and known is None and chosen:
+        first_year = _first_year(years := {_year(days) for days in chosen.values()})
+        if not first_year <= min(years) <= max(years) < first_year + 100:
+            chosen = {
+                c: cells.read_date(c, first_year).values.get(spellings[0], days)
+                for c, days in chosen.items()
+            }
+    style = Style(spellings[0] if len(spellings) == 1 else "", unit, first_year)
     return list(map(chosen.get, column)), style
+
+
+def _year(days: float) -> int:
+    return int(1970 + (days + 0.7) // 365.2425)
+
+
+def _first_year(years: set[int]) -> int:
+    """The hundred years around the shortest span of these, which ends by 2049.
+
+    >>> _first_year({2040, 1970, 1991})  # 40, 70 and 91 are 1940 to 1991.
+    1916
+    """
+    ends = sorted({year % 100 for year in years})
+    gap, last = max(((b - a - 1) % 100, a) for a, b in zip(ends, ends[1:] + ends))
+    return 1950 + (last - 50) % 100 - 99 + gap // 2
 
 
 def _likely_spellings(
@@ -132,6 +179,14 @@ def _likely_spellings(
         usual = max(sorted(votes.keys() - {rare}), key=votes.__getitem__)
         if 2 * span(rare) >= span(usual):
             del votes[rare]
+    # Mar-24 is a month of 2024, and no day of March, if the months follow evenly.
+    if "day-first" not in votes and "month-day" not in (told, known and known.spelling):
+        months = sorted(
+            {round(v.get("month-year", 0) / 30.437) for v in readings.values()}
+        )
+        steps = {b - a for a, b in zip(months, months[1:])}
+        if known or (len(steps) < 2 and max(steps, default=1) < 12):
+            del votes["month-day"]
     return [spelling for spelling, n in votes.items() if n == max(votes.values())]
 
 
@@ -173,12 +228,20 @@ def _plain_numbers(column: list[Cell]) -> Values | None:
     return values if is_sound and "_" not in "".join(map(str, column)) else None
 
 
+def _read(cell: Cell, kind: str, first_year: int = 1969) -> Reading:
+    return (
+        cells.read_date(cell, first_year) if kind == "date" else cells.read_number(cell)
+    )
+
+
 def _readings(
-    distinct: list[Cell], kind: str, known: Style | None = None
+    distinct: list[Cell], kind: str, known: Style | None = None, first_year: int = 1969
 ) -> tuple[dict[Cell, dict[str, float]], str]:
     """Each filled cell's values, and the unit. A cell in another unit has no values."""
     found: dict[Cell, Reading] = {
-        cell: _READERS[kind](cell) for cell in distinct if not cells.is_gap(cell)
+        cell: _read(cell, kind, first_year)
+        for cell in distinct
+        if not cells.is_gap(cell)
     }
     counts = Counter(reading.unit for reading in found.values() if reading.values)
     units = [unit for unit, _ in counts.most_common()] or [""]
@@ -195,16 +258,22 @@ def _readings(
     }, unit
 
 
-def _hint(table: Table, kind: str, cell: Cell, known: Style | None) -> str:
+def _hint(
+    table: Table, kind: str, cell: Cell, column: Iterable[Cell], known: Style | None
+) -> str:
     """The spelling of a cell that its column leaves open, or "" if it is unsafe."""
     shown = shown_spellings(table, kind)
     if known is not None and len(shown) == 1:
         return shown.pop()
     if known is not None and known.spelling:
         return known.spelling
-    # 1.234 is what it seems, unless the file looks like one with decimal commas.
-    continental = "," in shown or (table.separator == ";" and not shown)
-    return "." if kind == "number" and "," not in str(cell) and not continental else ""
+    if kind == "date":  # Points go with the day first.
+        return "day-first" if re.match(r"\D*[0-9]+\.", str(cell)) else ""
+    # 1.234 is what it seems, unless the file looks like one with decimal commas, or
+    # the column has whole numbers such as 265 too.
+    is_mixed = any(re.fullmatch(r"\D*[1-9][0-9]+\D*", str(other)) for other in column)
+    is_unsafe = is_mixed or "," in shown or (table.separator == ";" and not shown)
+    return "" if is_unsafe or "," in str(cell) else "."
 
 
 def _misfit(
@@ -220,25 +289,21 @@ def _misfit(
     problem = f"is not a {kind}"
     if known is not None and known.unit:
         problem += f" in {quoted(known.unit)}"
-    elif _READERS[kind](cell).values and others:  # It is in another unit or spelling.
+    elif _read(cell, kind).values and others:  # It is in another unit or spelling.
         unlike = (c for c in others if readings[c].keys() - readings[cell].keys())
         problem += f" like {quoted(next(unlike, others[0]))}"
     if len(others) > 1:
         problem += f", as the other {len(others)} values are"
     if row == 0 and table.from_file and not table.has_header:
         way_out = "If this line is the header, pass --header yes."
-    elif (
-        row == 0
-        and table.from_file
-        and not any(cells.is_value(str(table[n][0])) for n in table.columns)
-    ):
-        way_out = "A table has one header row: delete any title or row of units."
+    elif table.from_file and not any(cells.is_value(str(c)) for c in table.row(row)):
+        way_out = "A table has one header row: delete any other title, names or units."
     elif known is None:
         way_out = (
-            "Mend or empty the cell, or pass --category or --ignore for the column."
+            "Correct or empty the cell, or pass --category or --ignore for the column."
         )
     else:
-        way_out = "Mend or empty the cell."
+        way_out = "Correct or empty the cell."
     return DataError(
         f"{table.place(row, name)}: {quoted(cell)} {problem}.\n  {way_out}"
     )

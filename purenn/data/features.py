@@ -6,8 +6,8 @@ size. An empty cell gets the mean. A category becomes one input for each label,
 from the training rows alone, or the held-out rows would be no fair test.
 
 >>> table = Table(["size", "colour"], [[1, "red"], [3, "Blue"], ["", "blue"]])
->>> features = [learn(table, name, [0, 1, 2])[0] for name in table.columns]
->>> encode(features, [feature.read(table) for feature in features])
+>>> columns = [read_values(table, name) for name in table.columns]
+>>> encode([learn(c, rows=[0, 1, 2]) for c in columns], [c.values for c in columns])
 Matrix([[-1.0, 0.0, 1.0],
         [ 1.0, 1.0, 0.0],
         [ 0.0, 1.0, 0.0]])
@@ -16,26 +16,30 @@ Matrix([[-1.0, 0.0, 1.0],
 from __future__ import annotations
 
 import math
-import re
-from collections.abc import Sequence
-from heapq import nlargest, nsmallest
+from array import array
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from purenn.data.cells import Cell, label_key
+from purenn.data.cells import Cell
 from purenn.data.columns import FEW, Style, for_each, kind_of, read_column
 from purenn.data.identifiers import is_identifier
-from purenn.data.table import MAX_CELLS, Table
+from purenn.data.labels import labels_in, match
+from purenn.data.table import Table
 from purenn.errors import DataError, quoted
+from purenn.learn.samples import Samples
 from purenn.linalg import Matrix
+from purenn.linalg.indexing import take_rows
 
 MAX_LABELS = 1_000  # Of one category, and of the target's classes.
+MAX_INPUTS = 25_000_000  # Rows times inputs.
+GAP = math.inf  # An empty cell among numbers. No cell can hold this value.
 
 
 class Feature(NamedTuple):
     """One column's handling. Its kind is number, date, category or ignored.
 
-    >>> Feature("size", "number", mean=10.0, scale=2.0).inputs([14.0, None])
+    >>> Feature("size", "number", mean=10.0, scale=2.0).inputs([14.0, GAP])
     [[2.0, 0.0]]
     """
 
@@ -46,162 +50,176 @@ class Feature(NamedTuple):
     scale: float = 1.0
     low: float = 0.0  # The range of the training rows.
     high: float = 0.0
-    spelling: str = ""  # The decimal mark or date order of the training file.
-    unit: str = ""  # Such as "%" or "kg".
+    spelling: str = ""  # These three are the training file's `Style`.
+    unit: str = ""
+    first_year: int = 1969
     labels: tuple[Cell, ...] = ()  # As first written.
 
-    def read(self, table: Table) -> list[Any]:
-        """The column's values: numbers with None for gaps, or label keys.
+    def read(self, table: Table) -> Sequence[Any]:
+        """The column's values in another table: numbers, or labels.
 
-        >>> Feature("colour", "category").read(Table(["Colour"], [["RED"], ["?"]]))
+        >>> colour = Feature("colour", "category", labels=("red", "blue"))
+        >>> colour.read(Table(["Colour"], [["RED"], ["?"]]))
         ['red', '']
         """
         if self.kind == "category":
-            return keys_of(table[self.name])
-        return read_column(
-            table, self.name, self.kind, Style(self.spelling, self.unit)
-        )[0]
+            return match(self.labels, table[self.name])
+        style = Style(self.spelling, self.unit, self.first_year)
+        return _packed(read_column(table, self.name, self.kind, style)[0])
 
     def inputs(self, values: Sequence[Any]) -> list[list[float]]:
         """The columns of input that these values make. An unseen label makes zeros.
 
-        >>> Feature("colour", "category", labels=("Blue", "Red")).inputs(["red", "tan"])
+        >>> Feature("colour", "category", labels=("blue", "red")).inputs(["red", "tan"])
         [[0.0, 0.0], [1.0, 0.0]]
         """
         if self.kind == "category":
-            return [[1.0 if v == key else 0.0 for v in values] for key in self.keys]
+            return [[1.0 if v == c else 0.0 for v in values] for c in self.labels]
         mean, scale = self.mean, self.scale
-        return [for_each(lambda v: 0.0 if v is None else (v - mean) / scale, values)]
-
-    @property
-    def keys(self) -> list[str]:
-        """What `read` gives for each of the labels, in their order.
-
-        >>> Feature("colour", "category", labels=("Blue", "Red")).keys
-        ['blue', 'red']
-        """
-        return [label_key(label) for label in self.labels]
+        return [for_each(lambda v: 0.0 if v == GAP else (v - mean) / scale, values)]
 
     @property
     def width(self) -> int:
-        """How many inputs the column makes.
-
-        >>> Feature("colour", "category", labels=("blue", "red")).width
-        2
-        """
+        """How many inputs the column makes."""
         return {"ignored": 0, "category": len(self.labels)}.get(self.kind, 1)
 
 
-def learn(
-    table: Table, name: str, training: Sequence[int], as_category: bool = False
-) -> tuple[Feature, list[Any]]:
-    """Decide how to handle a column. Returns its feature and all of its values.
+class Column(NamedTuple):
+    """A column that has been read. Its feature has learned nothing from rows yet."""
 
-    >>> table = Table(["name"], [[f"person {i}"] for i in range(30)])
-    >>> learn(table, "name", range(30))[0].note
+    feature: Feature
+    values: Sequence[Any] = ()
+    is_asked_for: bool = False  # As a category, however many labels it has.
+
+
+def read_values(table: Table, name: str, kind: str | None = None) -> Column:
+    """Read a column as the kind that it looks like, or as the `kind` asked for.
+
+    >>> read_values(Table(["Id", "a"], [[1, 5], [2, 5]]), "Id").feature.note
+    'row identifiers'
+    """
+    asked, kind = kind, kind or kind_of(table, name)
+    if name == "(row names)" and not asked:
+        return Column(Feature(name, "ignored", "row names"))
+    if kind in ("number", "date"):
+        numbers, style = read_column(table, name, kind)
+        if asked or kind == "date" or not is_identifier(table, name, numbers):
+            return Column(Feature(name, kind, **style._asdict()), _packed(numbers))
+        if len(set(numbers)) > min(200, len(numbers) / 2):
+            return Column(Feature(name, "ignored", "row identifiers"))
+    cells = table[name]  # Labels, or the identifier of a group, such as a shop.
+    labels = labels_in(cells, keep_words=asked == "category")
+    feature = Feature(name, "category", labels=labels)
+    return Column(feature, match(labels, cells), bool(asked))
+
+
+def learn(column: Column, rows: Iterable[int]) -> Feature:
+    """The column's labels, or its mean and scale, as these training rows show them.
+
+    >>> names = read_values(Table(["name"], [[f"no. {i}"] for i in range(30)]), "name")
+    >>> learn(names, range(30)).note
     'names or free text'
     """
-    if name == "(row names)" and not as_category:
-        return Feature(name, "ignored", "row names"), []
-    kind = "text" if as_category else kind_of(table, name)
-    values: list[Any]
-    if kind == "text":
-        values = keys_of(table[name])
-        feature = category(table, name, values, training)
-        filled = sum(values[i] != "" for i in training)
-        if not as_category and _too_varied(feature, filled):
-            return Feature(name, "ignored", "names or free text"), []
+    feature, values = column.feature, column.values
+    if feature.kind == "ignored":
+        return feature
+    gap = "" if feature.kind == "category" else GAP
+    taken = list(map(values.__getitem__, rows))
+    filled = [value for value in taken if value != gap]
+    if feature.kind == "category":
+        seen = set(taken)
+        feature = feature._replace(labels=tuple(c for c in feature.labels if c in seen))
+        if not column.is_asked_for and _too_varied(len(seen - {""}), len(filled)):
+            return Feature(feature.name, "ignored", "names or free text")
     else:
-        numbers, style = read_column(table, name, kind)
-        if kind == "number" and is_identifier(table, name, numbers):
-            feature, values = learn(table, name, training, as_category=True)
-            if _too_varied(feature, len(training)) or 2 * len(set(values)) > len(
-                values
-            ):
-                return Feature(name, "ignored", "row identifiers"), []
-            return feature, values  # The identifier of a group, such as a shop.
-        values = list(numbers)
-        feature = scaled(name, kind, values, training)._replace(**style._asdict())
-    empty = sum(value is None or value == "" for value in values)
-    if len(feature.labels) < 2 and feature.low == feature.high:
-        reason = "empty" if empty == len(values) else "the same in every training row"
-        return Feature(name, "ignored", reason), []
-    return feature._replace(note=f"{empty} empty" if empty else ""), values
+        feature = scaled(feature, filled or [0.0])
+    if len(feature.labels) < 2 and is_constant(feature.low, feature.high):
+        reason = "the same in every training row" if filled else "empty"
+        return Feature(feature.name, "ignored", reason)
+    empty = values.count(gap)
+    return feature._replace(note=f"{empty} empty" if empty else "")
 
 
-def scaled(name: str, kind: str, values: list[Any], training: Sequence[int]) -> Feature:
-    """A feature that gives the training rows mean 0 and standard deviation 1.
+def scaled(feature: Feature, values: list[float]) -> Feature:
+    """The feature that gives these values mean 0 and standard deviation 1.
 
-    >>> scaled("size", "number", [1.0, 3.0, 1000.0], training=[0, 1]).mean
-    2.0
+    >>> scaled(Feature("size", "number"), [1.0, 5.0])[3:7]
+    (3.0, 2.0, 1.0, 5.0)
     """
-    known = [values[i] for i in training if values[i] is not None] or [0.0]
-    mean = math.fsum(known) / len(known)
-    scale = math.dist(known, [mean] * len(known)) / math.sqrt(len(known))
-    return Feature(name, kind, "", mean, scale or 1.0, min(known), max(known))
+    mean = math.fsum(values) / len(values)
+    scale = math.dist(values, [mean] * len(values)) / math.sqrt(len(values)) or 1.0
+    return feature._replace(mean=mean, scale=scale, low=min(values), high=max(values))
 
 
-def category(
-    table: Table, name: str, keys: list[str], training: Sequence[int]
-) -> Feature:
-    """A feature with the training rows' labels, in order. Being empty is one too.
+def is_constant(low: float, high: float) -> bool:
+    """Do these differ by rounding alone? Whole numbers, such as times, have none."""
+    is_rounded = bool(low % 1 or high % 1) and math.isclose(low, high, rel_tol=1e-14)
+    return low == high or is_rounded
 
-    >>> table = Table(["n"], [["10"], ["9"], ["NA"]])
-    >>> category(table, "n", keys_of(table["n"]), [0, 1, 2]).labels
-    ('9', '10', '')
+
+def stray(values: Sequence[float]) -> float | None:
+    """A value of a few rows that lies ten times further out than the others spread.
+
+    >>> stray([*range(20), 9999, 9999]), stray([*range(20), 50])
+    (9999, None)
     """
-    first = {**dict(zip(reversed(keys), reversed(table[name]))), "": ""}
-    seen = sorted({keys[i] for i in training}, key=_natural_order)
-    return Feature(name, "category", labels=tuple(first[key] for key in seen))
-
-
-def stray(values: list[Any]) -> int | None:
-    """The place of a lone value, ten times further out than the others spread.
-
-    >>> stray([*range(20), 9999]), stray([*range(20), 50])
-    (20, None)
-    """
-    known = [value for value in values if value is not None]
-    if len(set(known[:1000])) <= FEW:
+    known = sorted(set(values) - {GAP})
+    if len(known) <= FEW:
         return None
-    (lowest, low), (highest, high) = nsmallest(2, known), nlargest(2, known)
+    lowest, low, *_, high, highest = known
     gap, value = max((low - lowest, lowest), (highest - high, highest))
-    return values.index(value) if gap > 10 * (high - low) else None
+    is_rare = 10 * values.count(value) <= len(values)
+    return value if gap > 10 * (high - low) and is_rare else None
 
 
-def keys_of(column: Sequence[Cell]) -> list[str]:
-    """The key of each cell, by which labels are matched.
+class Rows:
+    """Many rows of inputs, at 8 bytes a number where a `Matrix` takes 32."""
 
-    >>> keys_of(["Yes", "YES ", "no"])
-    ['yes', 'yes', 'no']
-    """
-    return for_each(label_key, column)
+    def __init__(self, entries: array[float], shape: tuple[int, int]) -> None:
+        self.entries, self.shape = entries, shape
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def take_rows(self, indices: Sequence[int]) -> Matrix:
+        return Matrix.unchecked(*take_rows(self.entries, self.shape, indices))
 
 
-def encode(features: Sequence[Feature], values: Sequence[list[Any]]) -> Matrix:
-    """The network's inputs: a row for each row, from each feature's values.
+def encode(
+    features: Sequence[Feature],
+    values: Sequence[Sequence[Any]],
+    rows: Sequence[int] | None = None,
+) -> Samples:
+    """The network's inputs for all rows or for some, from each feature's values.
 
     >>> encode([Feature("a", "number"), Feature("b", "number")], [[1.0], [2.0]])
     Matrix([[1.0, 2.0]])
     """
-    shape = len(values[0]), sum(feature.width for feature in features)
+    rows = range(len(values[0])) if rows is None else rows
+    width = sum(feature.width for feature in features)
     widest = max(features, key=lambda feature: feature.width)
-    if widest.width > MAX_LABELS or shape[0] * shape[1] > MAX_CELLS:
+    if widest.width > MAX_LABELS or len(values[0]) * width > MAX_INPUTS:
         raise DataError(
-            f"the {shape[0]:,} rows would become {shape[1]:,} inputs each, "
+            f"the {len(values[0]):,} rows would become {width:,} inputs each, "
             f"{widest.width:,} of them from column {quoted(widest.name)}. The limits "
-            f"are {MAX_LABELS:,} labels in a column and {MAX_CELLS:,} numbers in all."
+            f"are {MAX_LABELS:,} labels in a column and {MAX_INPUTS:,} numbers in all."
         )
-    columns = [c for feature, v in zip(features, values) for c in feature.inputs(v)]
-    return Matrix.unchecked(chain.from_iterable(zip(*columns)), shape)
+    columns = chain.from_iterable(
+        feature.inputs(list(map(column.__getitem__, rows)))
+        for feature, column in zip(features, values)
+    )
+    if len(rows) * width < MAX_INPUTS // 25:
+        return Matrix.unchecked(chain.from_iterable(zip(*columns)), (len(rows), width))
+    entries = array("d", [0]) * (len(rows) * width)
+    for j, column in enumerate(columns):
+        entries[j::width] = array("d", column)
+    return Rows(entries, (len(rows), width))
 
 
-def _natural_order(key: str) -> tuple[int, float, str]:
-    is_number = re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", key)
-    return (0, float(key), key) if is_number else (1 if key else 2, 0, key)
+def _packed(numbers: Iterable[float | None]) -> array[float]:
+    return array("d", [GAP if number is None else number for number in numbers])
 
 
-def _too_varied(feature: Feature, rows: int) -> bool:
+def _too_varied(labels: int, rows: int) -> bool:
     """Labels teach nothing unless they come again. In a tiny table, few can."""
-    labels = len(set(feature.labels) - {""})
     return labels > 200 or (labels > rows / 2 and (labels > 12 or labels == rows > 3))

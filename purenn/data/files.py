@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any, Union
 
@@ -12,8 +13,17 @@ from purenn.errors import DataError
 
 Path = Union[str, "os.PathLike[str]"]
 
-MAX_BYTES = 256 * 2**20
+MAX_BYTES = 200 * 2**20
 MAX_JSON_BYTES = 96 * 2**20  # Enough for the largest network and its linear model.
+
+# How each kind of file that purenn writes begins.
+_OPENINGS = {
+    "model": rb'\s*\{\s*"format": ?"purenn-model"',
+    "network": rb'\s*\{\s*"format": ?"purenn-network"',
+    "page": rb"<!doctype html>.{,200}\"default-src 'none'; style-src 'unsafe-inline';",
+    ".py file": rb'"""A trained neural network, exported by purenn',
+    ".safetensors file": rb'.{8}\{.*"__metadata__": \{"format": "pt", "layers": "\[',
+}
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
@@ -39,7 +49,7 @@ def check_length(name: Path, length: int, limit: int = MAX_BYTES) -> None:
 
     >>> check_length("huge.csv", 2**30)
     Traceback (most recent call last):
-    purenn.errors.DataError: huge.csv is larger than the limit of 256 MiB.
+    purenn.errors.DataError: huge.csv is larger than the limit of 200 MiB.
     """
     if length > limit:
         raise DataError(f"{name} is larger than the limit of {limit >> 20} MiB.")
@@ -83,19 +93,33 @@ def write_bytes(path: Path, data: bytes) -> None:
         os.replace(draft, target)
 
 
-def check_writable(path: Path, inputs: Iterable[Path | int] = ()) -> None:
-    """Refuse a path that `write_bytes` would refuse, or that is one of the inputs.
+def check_writable(
+    path: Path, inputs: Iterable[Path | int] = (), kind: str = "", force: bool = False
+) -> None:
+    """Refuse a path that cannot be written, or where something would be lost.
 
-    >>> check_writable(".")
+    An input is never replaced. Unless you `force` it, any other file is replaced only
+    if purenn wrote it as the same `kind` of file.
+
+    >>> check_writable(__file__, kind="model")
     Traceback (most recent call last):
-    purenn.errors.DataError: cannot write .: it is a folder or a device, not a file.
+    purenn.errors.DataError: ...files.py exists, and is not a model that purenn wrote.
+      Choose another name, or pass --force (force=True in Python) to replace it.
     """
     for source in inputs:
         with contextlib.suppress(OSError):  # What is not there cannot be lost.
             if os.path.samestat(os.stat(path), os.stat(source)):
                 raise DataError(f"{path} is an input, and must not be overwritten.")
     with _draft(path):
-        pass
+        if not force and os.path.exists(path):
+            with open(path, "rb") as file:
+                start = file.read(200_000)
+            if start and not re.match(_OPENINGS[kind], start, re.DOTALL):
+                raise DataError(
+                    f"{path} exists, and is not a {kind} that purenn wrote.\n  Choose "
+                    "another name, or pass --force (force=True in Python) to replace "
+                    "it."
+                )
 
 
 @contextlib.contextmanager

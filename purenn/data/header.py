@@ -4,106 +4,111 @@ A header is unlike the rows below it. Above all, it has words where they have
 numbers.
 
 >>> body = [Row(2, ["Ada", "38"]), Row(3, ["Alan", "43"])]
->>> is_header(Row(1, ["name", "size"]), body), is_header(Row(1, ["Eve", "40"]), body)
-(True, False)
+>>> is_header(Row(1, ["name", "size"]), body, "shoes.csv")
+True
+>>> is_header(Row(1, ["Eve", "40"]), body, "shoes.csv")
+False
 """
 
 from __future__ import annotations
 
 import re
+from statistics import median_low
 from typing import Optional
 
 from purenn.data.cells import fold, is_gap, is_value, sort_of
 from purenn.data.rows import Row, usual_width
+from purenn.errors import DataError
 
 # The columns that hold numbers or dates, and the sorts of value in each.
 Sorts = dict[int, set[Optional[str]]]
-_PLAIN = re.compile(r"[0-9]{1,9}(\.[0-9]+)?")
 
 
 def first_row(rows: list[Row]) -> int:
-    """Where the table begins, below any title and notes.
+    """Where the table begins: at the fullest row of names above the first data.
 
     >>> first_row([Row(1, ["Shoes", ""]), Row(2, ["a", "b"]), Row(3, ["1", "2"])])
     1
     """
     width = usual_width(rows)
     even = [row for row in rows if len(row.cells) == width]
-    full, numeric = max(row.filled for row in even), _numeric_columns(even[-20:])
-
-    def names_all(row: Row) -> bool:  # The row names may have no name above them.
-        unnamed = len(row.cells) < width or not row.cells[0]
-        return row.filled >= full - unnamed and _votes(row, numeric) > 0
+    full, last = max(row.filled for row in even), even[len(even) // 2 :][-20:]
+    numeric, usual = _numeric_columns(last), median_low(row.filled for row in last)
+    header = None
+    for i, row in enumerate(rows):
+        words, values = _tally(row, numeric)
+        # A thin row such as "Year,2024," may stand above the header, but not below.
+        if values and not words and (header or row.filled >= usual):
+            break
+        unnamed = len(row.cells) < width or not row.cells[0]  # Above the row names.
+        is_names = words > values and row.filled >= full - unnamed
+        if is_names and (not header or (not values and _replaces(row, header))):
+            header, start = row, i
+    if header:
+        return start
 
     def belongs(row: Row) -> bool:
+        words, values = _tally(row, numeric)
         fits = len(row.cells) >= width and not any(row.cells[width:])
-        is_data = _votes(row, numeric) < 0 and not _is_note(row, rows, full)
-        return names_all(row) or (fits and (2 * row.filled > full or is_data))
+        return fits and (2 * row.filled > full or values > words)
 
-    start = next(i for i, row in enumerate(rows) if belongs(row))
-    # A better header may follow: after wide notes, or under a row of group names.
-    for i, row in enumerate(rows[:-1][: start + 10]):
-        words = sum(_is_word(row, j, numeric) for j in numeric)
-        if i > start and names_all(row) and words == len(numeric):
-            fuller = len(set(row.cells) - {""}) > len(set(rows[start].cells) - {""})
-            after_gap = row.line > rows[i - 1].line + 1
-            is_units = any(cell.startswith(("(", "[")) for cell in row.cells)
-            is_narrow = len(rows[start].cells) < width == len(row.cells)
-            was_note = is_narrow or rows[start].cells[0].startswith("# ")
-            if not is_units and (after_gap or was_note or (fuller and i == start + 1)):
-                start = i
-    return start
+    return next(i for i, row in enumerate(rows) if belongs(row))
 
 
-def is_header(first: Row, body: list[Row]) -> bool:
-    """Does this row name the columns of the rows below it?
+def _replaces(row: Row, above: Row) -> bool:
+    """Was the row of names above only a note, or the names of groups of columns?"""
+    is_fuller = len(set(row.cells) - {""}) > len(set(above.cells) - {""})
+    return is_fuller or row.line > above.line + 1 or above.cells[0].startswith("# ")
 
-    >>> is_header(Row(1, ["", "2023", "2024"]), [Row(2, ["Peru", "3.5", "1.5"])])
+
+def is_header(first: Row, body: list[Row], source: str, guess: bool = True) -> bool:
+    """Does this row name the columns below? Without `guess`, only words count.
+
+    >>> is_header(Row(1, ["", "2023", "2024"]), [Row(2, ["Peru", "3.5", "1.5"])], "a")
     True
     """
     width = usual_width(body)
     body = [row for row in body if len(row.cells) == width]
     if not body:
-        return not any(map(is_value, first.cells))
+        return guess and not any(map(is_value, first.cells))
+    if 4 * len(others := [r for r in body if r.cells != first.cells]) > 3 * len(body):
+        body = others  # Pasted files repeat their header now and then.
     numeric = _numeric_columns(body)
-    words = [j for j in numeric if _is_word(first, j, numeric)]
-    if words and _votes(first, numeric) >= 0:
-        return True
+    words, values = _tally(first, numeric)
+    if words >= max(values, 1) or not guess:
+        return words >= max(values, 1)
     # Above a few labels that keep coming back, a header's word is a stranger.
-    columns = zip(*(map(fold, row.cells) for row in body))
+    columns = zip(*(map(fold, row.cells) for row in body[:100]))
     strangers = [
         fold(first.cell(j)) not in column
         for j, column in enumerate(columns)
         if j not in numeric and 4 * len(set(column)) <= len(column)
     ]
-    if _votes(first, numeric) == 0:
-        return not strangers or 2 * sum(strangers) >= len(strangers)
-    # Numbers above numbers are names if they count, as 0, 1, 2 or years do.
-    is_usual = len(numeric) > 2 and _steps_evenly(body[0], numeric)
-    if _steps_evenly(first, numeric) and not is_usual:
-        n = [float(first.cell(j)) for j in numeric if _PLAIN.fullmatch(first.cell(j))]
-        below = [row.cell(max(numeric)) for row in body[:20]]
-        are_years = 1800 < n[0] < 2200 and not any(
-            re.fullmatch("[12][0-9]{3}", c) for c in below
-        )
-        counts = n[:3] == [0, 1, 2] or (n[:2] == [0, 1] and not first.cells[0])
-        if are_years or counts or len(n) > 4 or any(strangers):
-            return True
-    # Or if they are whole, and the other names are clearly words.
-    whole = all(first.cell(j).isdigit() for j in numeric if j not in words)
-    return whole and any(first.cell(j).replace("_", "").isalpha() for j in words)
+    if not values:
+        return 2 * sum(strangers) >= len(strangers)
+    cells = [first.cell(j) for j in numeric]
+    if words and all(re.fullmatch(r"[0-9]+|[^\W\d]+", cell) for cell in cells):
+        return True  # As in id,2022,2023.
+    if not _counts(first, numeric, any(strangers)) or _counts(body[0], numeric, True):
+        return False
+    if strangers or not {*cells} <= {row.cell(j) for row in body for j in numeric}:
+        return any(strangers) or not strangers
+    raise DataError(
+        f"{source}, line {first.line}: these numbers could be names or data.\n"
+        "  Say if this line is the header, with --header yes or --header no."
+    )
 
 
-def _is_note(row: Row, rows: list[Row], full: int) -> bool:
-    """Is this a thin row such as "Exported,2024-03-01", above a full row of words?"""
-    below = [other for other in rows if other.line > row.line][:10]
-    return any(r.filled == full and not any(map(is_value, r.cells)) for r in below)
-
-
-def _steps_evenly(row: Row, numeric: Sorts) -> bool:
-    n = [float(row.cell(j)) for j in numeric if _PLAIN.fullmatch(row.cell(j))]
+def _counts(row: Row, numeric: Sorts, is_likely: bool) -> bool:
+    """Do its numbers count: 0, 1, 2, or years, or five or more in even steps?"""
+    cells = [row.cell(j) for j in numeric]
+    n = [float(c) for c in cells if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", c)]
     steps = {round(b - a, 6) for a, b in zip(n, n[1:])}
-    return len(n) >= len(numeric) - 2 and len(steps) == 1 and min(steps) > 0
+    if len(n) < len(cells) - 2 or len(steps) != 1 or min(steps) <= 0:
+        return False
+    is_from_0 = n[:3] == [0, 1, 2] or (n == [0, 1] and not row.cells[0])
+    are_years = 1800 < n[0] < 2200 and min(steps) in (1, 5, 10)
+    return is_from_0 or are_years or len(n) > (2 if is_likely else 4)
 
 
 def _numeric_columns(rows: list[Row]) -> Sorts:
@@ -115,12 +120,11 @@ def _numeric_columns(rows: list[Row]) -> Sorts:
     return found
 
 
-def _votes(row: Row, numeric: Sorts) -> int:
-    """Words minus numbers, in the columns that hold numbers."""
+def _tally(row: Row, numeric: Sorts) -> tuple[int, int]:
+    """Its words and its values, in the columns that hold numbers.
+
+    Above plain numbers, "400nm" and "Jan 2024" are words too.
+    """
     filled = [j for j in numeric if not is_gap(row.cell(j))]
-    return sum(1 if _is_word(row, j, numeric) else -1 for j in filled)
-
-
-def _is_word(row: Row, j: int, numeric: Sorts) -> bool:
-    """Above plain numbers, "400nm" and "Jan 2024" are words too."""
-    return not is_gap(row.cell(j)) and sort_of(row.cell(j)) not in {"", *numeric[j]}
+    values = sum(sort_of(row.cell(j)) in {"", *numeric[j]} for j in filled)
+    return len(filled) - values, values

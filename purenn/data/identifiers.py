@@ -30,14 +30,11 @@ def is_identifier(table: Table, name: str, values: list[Any]) -> bool:
     known = [value for value in values if value is not None]
     if not known or not all(value.is_integer() for value in known):
         return False
-    words = re.findall(r"[^\W_]+", fold(name))
+    # PassengerId has the word "id" in it, and "paid" has not.
+    words = re.findall(r"[^\W_]+", fold(re.sub("(?<=[a-z])(?=I[dD]$)", " ", name)))
     if words and (words[0] in ("id", "unnamed") or words[-1] == "id"):
         return True
-    if len(set(known)) < len(values):
-        return False
-    counts = max(known) - min(known) < 2 * len(known)
+    counts = len(set(known)) == len(values) > (max(known) - min(known)) / 2
     joined = "".join(words)
-    if joined.endswith("id"):  # As in PassengerId, but also as in Madrid.
-        return counts or min(known) >= 100_000 or bool(re.search("[a-z]I[dD]$", name))
     is_counter = joined not in ("n", "s") and bool(_COUNTER.fullmatch(joined))
-    return counts and is_counter and len(table.columns) > 2
+    return counts and (joined.endswith("id") or (is_counter and len(table.columns) > 2))

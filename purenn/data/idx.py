@@ -10,6 +10,7 @@ of dimensions, each dimension's size as four bytes, and then the values.
 
 from __future__ import annotations
 
+import glob
 import gzip
 import io
 import math
@@ -17,29 +18,33 @@ import os
 import re
 import zlib
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
 
 from purenn.data.files import MAX_BYTES, Path
 from purenn.errors import DataError
 from purenn.linalg import Matrix
 
-_BRIGHTNESS = [level / 255 for level in range(256)]
-_FILE_NAME = r"(train|t10k)-(images[-.]idx3|labels[-.]idx1)-ubyte(\.gz)?"
+_FILE_NAME = re.compile(
+    r"(.*?)(train|t10k|test)[-_](images|labels)[-._]idx[13][-._]ubyte(\.gz)?"
+)
 
 
 class Images:
     """Grey pictures of one size. A pixel stays one byte until its batch is needed.
 
     `images[i]` is a picture's pixels, 0 to 255, row after row. `take_rows` gives
-    a network its inputs, scaled from 0 to 1.
+    a network its inputs, scaled from 0 to 1: they are divided by `brightest`.
 
     >>> images = Images(bytes([0, 51, 102, 255] * 3), height=2, width=2)
     >>> len(images), images[0], images.take_rows([0])
     (3, [0, 51, 102, 255], Matrix([[0.0, 0.2, 0.4, 1.0]]))
     """
 
-    def __init__(self, pixels: bytes | bytearray, height: int, width: int) -> None:
-        self.pixels, self.size = pixels, height * width
+    def __init__(
+        self, pixels: bytes | bytearray, height: int, width: int, brightest: int = 255
+    ) -> None:
+        self.pixels, self.size, self.brightest = pixels, height * width, brightest
         if min(height, width) < 1 or not pixels or len(pixels) % self.size:
             raise DataError(f"{len(pixels)} pixels make no {height}x{width} images.")
         self.shape = (len(pixels) // self.size, height, width)
@@ -65,7 +70,7 @@ class Images:
         starts, picked = range(0, len(self.pixels), self.size), bytearray()
         for i in indices:
             picked += self.pixels[starts[i] : starts[i] + self.size]
-        return Images(picked, *self.shape[1:])
+        return Images(picked, self.shape[1], self.shape[2], self.brightest)
 
     def take_rows(self, indices: Sequence[int]) -> Matrix:
         """These pictures as the rows of a matrix.
@@ -73,8 +78,14 @@ class Images:
         >>> Images(bytes([0, 255]), 1, 1).take_rows([1])
         Matrix([[1.0]])
         """
-        entries = [_BRIGHTNESS[level] for level in self.only(indices).pixels]
+        scaled = _brightness(self.brightest)
+        entries = [scaled[level] for level in self.only(indices).pixels]
         return Matrix.unchecked(entries, (len(indices), self.size))
+
+
+@cache
+def _brightness(brightest: int) -> list[float]:
+    return [level / brightest for level in range(256)]
 
 
 def read_idx(path: Path) -> Any:
@@ -116,22 +127,46 @@ def _parse(file: io.BufferedIOBase, path: Path, most: int) -> Any:
     if len(values) != count or not count:
         held = "more" if len(values) > count else "fewer" if count else "no data"
         raise DataError(f"{claim}, but it holds {held}.")
-    return list(values) if len(shape) == 1 else Images(values, *shape[1:])
+    return list(values) if len(shape) == 1 else Images(values, shape[1], shape[2])
+
+
+def idx_files(folder: Path) -> Iterator[tuple[str, re.Match[str]]]:
+    """The IDX files up to two folders down, as torchvision has them in MNIST/raw."""
+    for depth in (1, 2, 3):
+        pattern = os.path.join(glob.escape(os.fspath(folder)), *"*" * depth)
+        for path in sorted(glob.glob(pattern)):  # Plain comes before .gz.
+            match = _FILE_NAME.fullmatch(os.path.basename(path).lower())
+            if match and os.path.isfile(path):
+                yield path, match
 
 
 def read_folder(folder: Path) -> list[tuple[Images, list[int]]]:
-    """The images and labels in a folder: the train pair, the t10k pair or both.
+    """The images and labels in a folder: the train pair, the test pair or both.
 
     >>> read_folder(os.path.dirname(__file__))
     Traceback (most recent call last):
     purenn.errors.DataError: ... is a folder with no images in it. ...
     """
-    paths = {}
-    for name in sorted(os.listdir(folder), reverse=True):  # Plain wins over .gz.
-        if match := re.fullmatch(_FILE_NAME, name.lower()):
-            paths[f"{match[1]}-{match[2][:6]}"] = os.path.join(folder, name)
+    sets: dict[str, dict[str, str]] = {}
+    for path, match in idx_files(folder):
+        # Kaggle puts each file into a folder of its own name.
+        home = re.sub(r"[^/\\]*ubyte[^/\\]*$", "", os.path.dirname(path) or ".")
+        name = os.path.join(os.path.normpath(home), match[1])
+        part = "train" if match[2] == "train" else "test"
+        sets.setdefault(name, {}).setdefault(f"{part}-{match[3]}", path)
+    here = [
+        paths
+        for name, paths in sets.items()
+        if len(sets) == 1 or name == os.path.join(os.path.normpath(folder), "")
+    ]
+    if sets and not here:
+        raise DataError(
+            f"{folder} holds several sets of images: "
+            f"{', '.join(f'{n}*' for n in sets)}.\n  Name a folder that holds only one."
+        )
+    paths = here[0] if here else {}
     pairs = []
-    for part in ["train", "t10k"]:
+    for part in ["train", "test"]:
         names = [f"{part}-images", f"{part}-labels"]
         missing = [name for name in names if name not in paths]
         if len(missing) == 1:

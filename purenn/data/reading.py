@@ -2,18 +2,35 @@
 
 from __future__ import annotations
 
+import codecs
 import os
+import re
 import sys
 from typing import Any
 
 from purenn.data import bundled
 from purenn.data.cells import DATE_ORDERS
 from purenn.data.files import MAX_BYTES, Path, check_length, read_bytes
-from purenn.data.layout import parse
+from purenn.data.layout import Known, parse
 from purenn.data.table import Table, as_table
 from purenn.errors import DataError, look_up, quoted, suggestion
 
 _MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
+_WHERE_MNIST_IS = (
+    "purenn downloads nothing.\n  MNIST and Fashion-MNIST are each four files, named "
+    "like train-images-idx3-ubyte.gz.\n  Get them from Kaggle, or with torchvision's "
+    "datasets.MNIST(folder, download=True),\n  and then name their folder."
+)
+# How files begin that are not tables of text. The first are .xlsx and .ods, .xls, gzip,
+# Parquet, PDF, PNG and JPEG.
+_FORMATS = {
+    "a workbook or another binary file": (
+        rb"PK\x03\x04|\xd0\xcf\x11|\x1f\x8b|PAR1\x15|%PDF|\x89PNG|\xff\xd8"
+    ),
+    "JSON": rb'\s*(\[\s*[\[{]|\{\s*")',
+    "ARFF": rb"(?i)(\s|%.*\n)*@relation\s",
+    "XML or HTML": rb"(?i)\s*<(\?xml|!doctype|html|table)",
+}
 
 
 def read_table(
@@ -33,6 +50,18 @@ def read_table(
     >>> len(penguins), penguins.columns[:3]
     (344, ['island', 'bill_length_mm', 'bill_depth_mm'])
     """
+    return read_for(None, source, encoding, decimal, dates, header)
+
+
+def read_for(
+    known: Known,
+    source: Path,
+    encoding: str = "utf-8",
+    decimal: str | None = None,
+    dates: str | None = None,
+    header: bool | None = None,
+) -> Table:
+    """`read_table` for a model, which knows its columns. See `parse`."""
     if not isinstance(source, (str, os.PathLike)):
         raise DataError(f"read_table takes the path of a file, not {source!r:.60}.")
     name = os.fspath(source)
@@ -44,14 +73,16 @@ def read_table(
         folder, base = os.path.split(name)
         nearby = os.listdir(folder or ".") if os.path.isdir(folder or ".") else []
         hint = suggestion(base, [*bundled.NAMES, *nearby])
-        if not hint.startswith("Did"):
+        if "mnist" in base.lower() and not base.lower().endswith(".csv"):
+            hint = _WHERE_MNIST_IS
+        elif not hint.startswith("Did"):
             hint = f"The bundled sets are {', '.join(bundled.NAMES)}."
         raise DataError(f"there is no file {name}. {hint}")
     else:
         data = read_bytes(name)
     if header not in (None, True, False):
         raise DataError(f"header must be True, False or None, not {header!r}.")
-    table = from_bytes(data, name, encoding, header)
+    table = from_bytes(data, name, encoding, header, known)
     if decimal:
         table.spellings["number"] = look_up("decimal mark", decimal, _MARKS)
     if dates:
@@ -60,46 +91,39 @@ def read_table(
     return table
 
 
-def table_from(data: Any) -> Table:
+def table_from(data: Any, known: Known = None) -> Table:
     """A table from a path, a bundled name, or a list of rows or dicts.
 
     >>> len(table_from("iris")), len(table_from([{"a": 1}]))
     (150, 1)
     """
-    return read_table(data) if isinstance(data, (str, os.PathLike)) else as_table(data)
+    is_path = isinstance(data, (str, os.PathLike))
+    return read_for(known, data) if is_path else as_table(data)
 
 
 def from_bytes(
-    data: bytes, name: str, encoding: str = "utf-8", header: bool | None = None
+    data: bytes,
+    name: str,
+    encoding: str = "utf-8",
+    header: bool | None = None,
+    known: Known = None,
 ) -> Table:
     r"""The table in the bytes of a file.
 
     >>> from_bytes(b"town,size\nK\xf6ln,3\n", "towns.csv")
     Traceback (most recent call last):
-    purenn.errors.DataError: towns.csv, line 2: this is not utf-8 text. ...
+    purenn.errors.DataError: towns.csv, line 2: this is not utf-8 text.
+      Save it as CSV again, or name its encoding with --encoding. ...
     """
     check_length(name, len(data))
     if "ubyte" in name.lower() and data.startswith((b"\0\0\x08", b"\x1f\x8b")):
         raise DataError(
             f"{name} is an IDX file. Name its folder, which has the labels too."
         )
-    not_text = DataError(
-        f"{name} is a workbook or another binary file, not a table of text. "
-        "Save it as CSV. (If it is UTF-16 text, pass --encoding utf-16.)"
-    )
-    # The first bytes of .xlsx and .ods, .xls, gzip, Parquet, PDF, PNG and JPEG.
-    if data.startswith(
-        (
-            b"PK\3\4",
-            b"\xd0\xcf\x11",
-            b"\x1f\x8b",
-            b"PAR1\x15",
-            b"%PDF",
-            b"\x89PNG",
-            b"\xff\xd8",
-        )
-    ):
-        raise not_text
+    data = data.removeprefix(codecs.BOM_UTF8)
+    for kind, start in _FORMATS.items():
+        if re.match(start, data[:100_000]):
+            raise DataError(f"{name} is {kind}, not a table of text. Save it as CSV.")
     try:
         text = data.decode(encoding)
     except LookupError:
@@ -107,10 +131,22 @@ def from_bytes(
     except UnicodeError as error:
         line = len((data[: getattr(error, "start", 0)] + b".").splitlines())
         raise DataError(
-            f"{name}, line {line}: this is not {encoding} text. Save it as CSV UTF-8, "
-            "or name its encoding, as in --encoding cp1252 or --encoding utf-16."
+            f"{name}, line {line}: this is not {encoding} text.\n  {_others(encoding)}"
         ) from None
     if "\0" in text:
         line = len((text[: text.index("\0")] + ".").splitlines())
-        raise DataError(f"{not_text} Line {line} holds a NUL character.")
-    return parse(text.lstrip("\ufeff"), name, header)
+        raise DataError(
+            f"{name}, line {line} holds a NUL character, so this is a binary file, or "
+            f"else it is not {encoding} text.\n  {_others(encoding)}"
+        )
+    return parse(text.replace("\ufeff", ""), name, header, known)
+
+
+def _others(failed: str) -> str:
+    """Advice on encodings, without the one that has just failed."""
+    usual = ["utf-8", "cp1252", "gbk", "cp932", "utf-16"]
+    others = [name for name in usual if name != codecs.lookup(failed).name]
+    return (
+        "Save it as CSV again, or name its encoding with --encoding. The usual "
+        f"ones are\n  {', '.join(others)}."
+    )

@@ -1,14 +1,13 @@
 r"""Cutting text into rows and cells. The `csv` module parses, strictly.
 
->>> text = 'name;size\n\n"Lovelace; Ada";38,5\n'
+>>> text = 'name;size\n"Lovelace; Ada";38,5\n'
 >>> list(split(text, separator_of(text), "shoes.csv"))
-[Row(line=1, cells=['name', 'size']), Row(line=3, cells=['Lovelace; Ada', '38,5'])]
+[Row(line=1, cells=['name', 'size']), Row(line=2, cells=['Lovelace; Ada', '38,5'])]
 """
 
 from __future__ import annotations
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -16,15 +15,17 @@ from itertools import islice
 from typing import NamedTuple
 
 from purenn.data.cells import is_gap, is_value
+from purenn.data.table import check_size
 from purenn.errors import DataError
 
-SAMPLE = 100  # A file's layout is judged by this many rows from its top.
-_TOP = 1_000_000  # And by no more characters than this.
+SAMPLE = 500  # A file's layout is judged by this many rows from its top.
+_TOP = 500_000  # And by no more characters than this.
 _NO_SEPARATOR = "\x1f"  # For a file of one column: a character that no text has.
+_LINE = re.compile(r"[^\r\n]+(?:\r\r?\n|\r|\n)?|\r\r?\n|\r|\n")
 
 
 class Row(NamedTuple):
-    """A row that holds something, and the line that it starts on.
+    """A row's cells, and the line that it starts on.
 
     >>> Row(1, ["a", "", "b"]).filled, Row(1, ["a"]).cell(5)
     (2, '')
@@ -52,38 +53,40 @@ def split(text: str, separator: str, source: str | None) -> Iterator[Row]:
         text, separator = re.sub(r"(?<=\S)  +(?=\S)", "\t", text), "\t"
     if '" ' in text and separator != " ":
         # Strict parsing would refuse spaces after a closing quote.
-        cell = (
-            rf'(?<![^{separator}\r\n]) *("[^"]*(?:""[^"]*)*") *(?![^{separator}\r\n])'
-        )
-        text = re.sub(cell, r"\1", text)
-    lines: Iterator[str] = io.StringIO(text, newline="")
-    if separator == " ":
-        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        inner = rf"[^{re.escape(separator)}\r\n]"
+        text = re.sub(rf'(?<!{inner}) *("[^"]*(?:""[^"]*)*") *(?!{inner})', r"\1", text)
+
+    def lines() -> Iterator[str]:
+        for match in _LINE.finditer(text):
+            if source and len(match[0]) > _TOP:  # Before its cells fill the memory.
+                check_size(f"{source}, line {line},", 1, match[0].count(separator) + 1)
+            is_spaced = separator == " "
+            yield match[0].replace("\t", " ").strip() + "\n" if is_spaced else match[0]
+
     reader = csv.reader(
-        lines, delimiter=separator, skipinitialspace=True, strict=source is not None
+        lines(), delimiter=separator, skipinitialspace=True, strict=source is not None
     )
     line = 1
     try:
         for fields in reader:
-            cells = [field.strip() for field in fields]
-            if any(cells):
-                yield Row(line, cells)
+            yield Row(line, list(map(str.strip, fields)))
             line = reader.line_num + 1
     except csv.Error as error:
+        cause = "a quote is probably not closed, or not doubled inside its cell"
+        if "limit" in str(error) and reader.line_num == line:
+            cause = f"a cell is past the limit of {csv.field_size_limit():,} characters"
         if source is not None:
-            raise DataError(
-                f"{source}, line {line}: a quote is probably not closed, or not "
-                f"doubled inside its cell ({error})."
-            ) from None
+            raise DataError(f"{source}, line {line}: {cause}.") from None
 
 
 def top_rows(text: str, separator: str) -> list[Row]:
-    """The first rows, as this separator would cut them.
+    """The first rows that hold something, as this separator would cut them.
 
     >>> top_rows("a b", " ")
     [Row(line=1, cells=['a', 'b'])]
     """
-    return list(islice(split(text[:_TOP], separator, None), SAMPLE))
+    rows = split(text[:_TOP], separator, None)
+    return list(islice((row for row in rows if any(row.cells)), SAMPLE))
 
 
 def separator_of(text: str) -> str:
@@ -103,9 +106,11 @@ def separator_of(text: str) -> str:
         rows = top_rows(text, separator)
         width = usual_width(rows)
         even = [row for row in rows if len(row.cells) == width]
+        if width < 2 or len(even) <= most:
+            continue
         if separator[0] == " " and not _is_spaced(even, len(rows), rival=most > 0):
             continue
-        if width > 1 and len(even) > most and 3 * len(even) + 30 > len(rows):
+        if 3 * len(even) > len(rows) - rows.index(even[0]):  # Notes above don't count.
             best, most = separator, len(even)
     return best
 
@@ -125,6 +130,6 @@ def usual_width(rows: list[Row]) -> int:
     2
     """
     widths = Counter(len(row.cells) for row in rows)
-    if len(widths) > 1 and widths[1] < 30:
-        del widths[1]  # Notes may outnumber the rows of a short table.
+    if len(widths) > 1:
+        del widths[1]  # Notes may outnumber the rows of the table.
     return max(widths, key=widths.__getitem__, default=0)

@@ -15,8 +15,15 @@ from purenn.data.cells import Cell, fold
 from purenn.errors import DataError, count, quoted, suggestion
 from purenn.linalg.validation import is_list, plain
 
-MAX_CELLS = 50_000_000  # MNIST as one CSV file has 47 million.
+# Within these limits, training needs less than 1 GB of memory.
+MAX_ROWS = 1_000_000
 MAX_COLUMNS = 20_000
+MAX_CELLS = 10_000_000
+MAX_PIXELS = 56_000_000  # All of MNIST as one CSV file has 55 million.
+
+# A column of a large file is kept as one text, with this between its cells. That
+# takes a few bytes a cell, where a list of strings takes sixty.
+JOINT = "\0"
 
 
 class Table:
@@ -37,9 +44,41 @@ class Table:
         source: str = "the data",
         lines: Sequence[int] | None = None,
     ) -> None:
+        width = len(names) if names is not None else len(rows[0]) if rows else 1
+        self._begin(names, source, lines, len(rows), width)
+        for i, row in enumerate(rows):
+            if len(row) != width:
+                raise DataError(
+                    f"{self.place(i)}: this row has {count(len(row), 'cell')}, "
+                    f"but the table has {count(width, 'column')}."
+                )
+        self._fill(names, list(map(list, zip(*rows))))
+
+    @classmethod
+    def from_columns(
+        cls,
+        names: Sequence[str] | None,
+        columns: list[str],
+        source: str,
+        lines: Sequence[int],
+    ) -> Table:
+        table = cls.__new__(cls)
+        table._begin(names, source, lines, len(lines), len(columns))
+        is_small = len(lines) * len(columns) < MAX_CELLS // 10
+        table._fill(names, [c.split(JOINT) if is_small else c for c in columns])
+        return table
+
+    def _begin(
+        self,
+        names: Any,
+        source: str,
+        lines: Sequence[int] | None,
+        rows: int,
+        width: int,
+    ) -> None:
         self.source = source
         self.from_file = lines is not None
-        self.lines = range(1, len(rows) + 1) if lines is None else lines
+        self.lines = range(1, rows + 1) if lines is None else lines
         self.has_header = names is not None
         self.separator = ""
         # The user's word on cells with two readings, such as {"number": ","}.
@@ -47,27 +86,22 @@ class Table:
         self.notes: list[str] = []  # What was skipped or assumed in reading.
         if not rows:
             raise DataError(f"{source} has no rows of data.")
-        width = len(rows[0] if names is None else names)
-        check_size(source, len(rows) * width, width)
-        for i, row in enumerate(rows):
-            if len(row) != width:
-                raise DataError(
-                    f"{self.place(i)}: this row has {count(len(row), 'cell')}, "
-                    f"but the table has {count(width, 'column')}."
-                )
+        check_size(source, rows, width)
+
+    def _fill(self, names: Sequence[str] | None, columns: list[Any]) -> None:
         # A column with no name goes by its number.
-        given = [name.strip() for name in names or [""] * width]
+        given = [name.strip() for name in names or [""] * len(columns)]
         self.columns = [name or str(j) for j, name in enumerate(given, 1)]
         if not given[0] and self.has_header:
             self.columns[0] = "(row names)"  # As R and pandas write them.
-        self._cells: dict[str, list[Cell]] = {}
-        for j, (name, cells) in enumerate(zip(self.columns, zip(*rows)), 1):
+        self._cells: dict[str, Any] = {}
+        for j, (name, cells) in enumerate(zip(self.columns, columns), 1):
             if fold(name) in self._cells:
                 raise DataError(
-                    f"{source}, column {j}: the name {quoted(name)} is repeated. "
+                    f"{self.source}, column {j}: the name {quoted(name)} is repeated. "
                     "Give each column a name of its own."
                 )
-            self._cells[fold(name)] = list(cells)
+            self._cells[fold(name)] = cells
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -79,10 +113,11 @@ class Table:
         if name not in self:
             hint = suggestion(str(name), self.columns)
             raise DataError(f"{self.source} has no column {quoted(name)}. {hint}")
-        return self._cells[fold(name)]
+        cells = self._cells[fold(name)]
+        return cells if type(cells) is list else cells.split(JOINT)
 
     def __iter__(self) -> Iterator[dict[str, Cell]]:
-        for row in zip(*self._cells.values()):
+        for row in zip(*map(self.__getitem__, self.columns)):
             yield dict(zip(self.columns, row))
 
     def __repr__(self) -> str:
@@ -94,8 +129,21 @@ class Table:
         >>> Table(["Size"], [[1]]).name("size ")
         'Size'
         """
-        self[str(name)]  # Refuses an unknown name.
+        if name not in self:
+            self[str(name)]  # This raises the error.
         return self.columns[list(self._cells).index(fold(name))]
+
+    def row(self, i: int) -> list[Cell]:
+        """The cells of one row.
+
+        >>> Table(["a", "b"], [[1, 2], [3, 4]]).row(1)
+        [3, 4]
+        """
+        after = len(self) - i
+        return [
+            cells.rsplit(JOINT, after)[-after] if isinstance(cells, str) else cells[i]
+            for cells in self._cells.values()
+        ]
 
     def place(self, row: int, column: str | None = None) -> str:
         """Where a row or a cell is, for a message.
@@ -116,36 +164,45 @@ class Table:
         """
         table = copy.copy(self)
         table.lines = [self.lines[i] for i in rows]
-        table._cells = {k: [cells[i] for i in rows] for k, cells in self._cells.items()}
+        table._cells = {}
+        for key, cells in self._cells.items():
+            picked: list[Any] = list(map(self[key].__getitem__, rows))
+            table._cells[key] = JOINT.join(picked) if type(cells) is str else picked
         return table
 
-    def named(self, names: Sequence[str]) -> Table:
-        """The table with these names for its columns, in order.
+    def named(self, names: Sequence[str], columns: Sequence[str] = ()) -> Table:
+        """The table with these names for its columns, in order, or for some `columns`.
 
         >>> Table(None, [[1, 2]]).named(["a", "b"])["b"]
         [2]
         """
         table = copy.copy(self)
         table.columns = list(names)
-        table._cells = dict(zip(map(fold, names), self._cells.values()))
+        cells = [self._cells[fold(name)] for name in columns or self.columns]
+        table._cells = dict(zip(map(fold, names), cells))
         return table
 
 
-def check_size(source: str, cells: int, columns: int) -> None:
-    """Refuse a table that pure Python could not train on.
+def check_size(source: str, rows: int, columns: int, pixels: bool = True) -> None:
+    """Refuse a table that is too large. A wide one may turn out to hold `pixels`.
 
-    >>> check_size("huge.csv", 10**9, 20)
+    >>> check_size("huge.csv", 10**6, 20)
     Traceback (most recent call last):
-    purenn.errors.DataError: huge.csv has about 1,000,000,000 cells. ...
+    purenn.errors.DataError: huge.csv has about 20,000,000 cells. ...
     """
-    if cells > MAX_CELLS:
-        raise DataError(
-            f"{source} has about {cells:,} cells. The limit is {MAX_CELLS:,}: "
-            "use a sample of the rows."
-        )
     if not 0 < columns <= MAX_COLUMNS:
         many = "too many" if columns else "no"
         raise DataError(f"{source} has {many} columns. The limit is {MAX_COLUMNS:,}.")
+    most = MAX_PIXELS if pixels and columns >= 256 else MAX_CELLS
+    for size, limit, what in [
+        (rows, MAX_ROWS, "rows"),
+        (rows * columns, most, "cells"),
+    ]:
+        if size > limit * 1.001:
+            raise DataError(
+                f"{source} has about {size:,} {what}. The limit is {limit:,}: "
+                "use a sample of the rows."
+            )
 
 
 def as_table(data: Any, labels: Any = None) -> Table:

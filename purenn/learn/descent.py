@@ -19,7 +19,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from purenn.errors import PurennError, missing_method, require_range
+from purenn.errors import missing_method, require_range
 from purenn.learn.memory import Memory, Remembering
 from purenn.nn.network import Network
 
@@ -63,9 +63,7 @@ class Optimizer(Remembering):
                 new = [update(w, g + decay * w, memory) for w, g, memory in triples]
             else:
                 new = [update(w, g, memory) for w, g, memory in triples]
-            if new[0] is None:
-                raise PurennError(f"update of {self!r} must return the new weight.")
-            net.params.put(name, old.unchecked(new, old.shape))
+            net.params.put(name, self.as_weights(new, old))
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.learning_rate})"

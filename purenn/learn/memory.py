@@ -17,6 +17,7 @@ from typing import Any
 
 from purenn.errors import PurennError
 from purenn.linalg import Array
+from purenn.linalg.validation import of_one_kind
 from purenn.nn.network import Network
 
 
@@ -29,10 +30,13 @@ class Memory:
     (-0.5, 3.0)
     """
 
-    steps: int = 0
-    velocity: float = 0
-    mean: float = 0
-    square: float = 0
+    __slots__ = ("__dict__", "mean", "square", "steps", "velocity")  # These are quick.
+
+    def __init__(self) -> None:
+        self.steps = 0
+        self.velocity: float = 0
+        self.mean: float = 0
+        self.square: float = 0
 
 
 class Remembering:
@@ -70,3 +74,10 @@ class Remembering:
         if name not in self._memories:
             self._memories[name] = [Memory() for _ in array.entries]
         return self._memories[name]
+
+    def as_weights(self, new: list[float], old: Array) -> Array:
+        """The results of `update` as an array. One of your own may mix ints in."""
+        if not type(self).__module__.startswith("purenn."):
+            name = f"what update of {self!r} returns"
+            return old.unchecked(of_one_kind(tuple(new), old.shape, name), old.shape)
+        return old.unchecked(new, old.shape)

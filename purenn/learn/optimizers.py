@@ -3,7 +3,7 @@
 Plain descent zigzags in a narrow valley, and crawls where the slope is gentle.
 Momentum cures the first by averaging the gradients. AdaGrad and RMSProp cure the
 second by giving each weight a step size of its own. Adam does both. The default
-settings are PyTorch's, but for a momentum of 0.9.
+settings are PyTorch's, except that the momentum is 0.9.
 """
 
 from __future__ import annotations
@@ -109,14 +109,20 @@ class Adam(Optimizer):
         self.beta1 = require_range("beta1", beta1, below=1)
         self.beta2 = require_range("beta2", beta2, below=1)
         self.epsilon = _positive(epsilon)
+        self._corrected_for = 0
 
     def update(self, w: float, g: float, memory: Memory) -> float:
-        memory.steps += 1
-        memory.mean = self.beta1 * memory.mean + (1.0 - self.beta1) * g
-        memory.square = self.beta2 * memory.square + (1.0 - self.beta2) * g * g
-        mean = memory.mean / (1.0 - self.beta1**memory.steps)
-        square = memory.square / (1.0 - self.beta2**memory.steps)
-        return w - self.learning_rate * mean / (sqrt(square) + self.epsilon)
+        memory.steps = steps = memory.steps + 1
+        beta1, beta2 = self.beta1, self.beta2
+        if (
+            steps != self._corrected_for
+        ):  # These are the same for a step's every weight.
+            self._corrected_for = steps
+            self._short1, self._short2 = 1.0 - beta1**steps, 1.0 - beta2**steps
+        memory.mean = mean = beta1 * memory.mean + (1.0 - beta1) * g
+        memory.square = square = beta2 * memory.square + (1.0 - beta2) * g * g
+        size = sqrt(square / self._short2) + self.epsilon
+        return w - self.learning_rate * (mean / self._short1) / size
 
 
 def _positive(epsilon: float) -> float:
@@ -140,7 +146,7 @@ def optimizer_for(net: Network, given: Optimizer | None) -> Optimizer:
     if given is None:
         net.default_optimizer = optimizer = net.default_optimizer or Adam(0.01)
     elif isinstance(given, Optimizer):
-        net.default_optimizer, optimizer = None, given  # Its memory would be stale.
+        net.default_optimizer, optimizer = None, given  # It would miss these steps.
     else:
         raise PurennError(f"{given!r} is not an optimizer, such as SGD(0.1).")
     optimizer.start_on(net)

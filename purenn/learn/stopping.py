@@ -70,6 +70,10 @@ class Monitor:
             require_count("patience", patience)
         if schedule is not None and not callable(schedule):
             schedule = look_up("schedule", schedule, SCHEDULES)
+        if after_batch is not None and not callable(after_batch):
+            raise PurennError(
+                f"after_batch must be a function, not {after_batch!r:.40}."
+            )
         if history is not None and not isinstance(history, History):
             raise PurennError(f"history must be a History, not {history!r:.40}.")
         self.history = history or History()

@@ -66,11 +66,11 @@ def train(
     the first stopped, with new shuffles. Pass the same `history` to add to it.
     `after_batch` is called with the size of each batch.
 
-    `validation` is a pair (X, T) that is measured after each epoch, but never
-    trained on. `patience` stops the run when the loss, on that pair if there is
-    one, has made no progress for so many epochs; it may be a function of the
-    history. With either, the network ends with the weights of its best epoch. To
-    measure a pair and keep the last weights, pass it as `watch` instead.
+    `validation` is a pair (X, T) that is measured after each epoch, but never trained
+    on. `patience` stops the run when the loss, on that pair if there is one, has made
+    no progress for so many epochs; it may be a function of the history. With either,
+    the network ends with the weights of its best epoch. To measure a pair and keep the
+    last weights, as when you train an epoch at a time, pass it as `watch` instead.
 
     `schedule` changes the learning rate as the run goes on. It is "linear" or
     "cosine", which both fall to 0, or your own function from the share of the run

@@ -17,7 +17,7 @@ from typing import Any
 
 from purenn.linalg.matrix import Matrix, Vector
 from purenn.linalg.notation import RowOperation, Steps
-from purenn.linalg.validation import singular
+from purenn.linalg.validation import require_equations, singular
 
 # The equations, each a row of A followed by its right-hand side. They may hold
 # any kind of number that has + - * / and `abs`.
@@ -30,6 +30,7 @@ def gauss_solve(a: Matrix, b: Vector, steps: Steps = None) -> Vector:
     >>> gauss_solve(Matrix([[3, 1], [1, 2]]).exact(), Vector([1, 0]))
     Vector([2/5, -1/5])
     """
+    require_equations(a.shape, b.shape)
     rows = [[*row, side] for row, side in zip(a, b)]
     eliminate(rows, steps)
     return Vector(back_substitute(rows, side=len(rows)))

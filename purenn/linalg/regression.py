@@ -129,7 +129,8 @@ def _solve_normal(
     for k, row in enumerate(rows):
         mix = [*back_substitute(rows[:k], side=k), 1]
         is_noise = row[k] <= sum(c * c * n * e for c, n, e in zip(mix, lengths, noise))
-        is_constant = spreads[k] * 10**31 <= lengths[k]
+        is_constant = spreads[k] * 10**31 <= lengths[k]  # In 15.5 digits, squared.
+        # The mix must explain all but a hundredth of the spread, which is squared too.
         if is_noise and (row[k] * 10_000 <= spreads[k] or is_constant):
             dependent.append(k)
             kind = type(row[k])  # Its equation becomes "weight k = 0".

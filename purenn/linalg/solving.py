@@ -18,7 +18,7 @@ from purenn.errors import ShapeError, SingularMatrixError, TooLargeError
 from purenn.linalg.elimination import Rows, back_substitute, eliminate
 from purenn.linalg.matrix import Matrix, as_array
 from purenn.linalg.notation import RowOperation, Steps
-from purenn.linalg.validation import ArrayLike, kind_of, singular
+from purenn.linalg.validation import ArrayLike, kind_of, require_equations, singular
 
 # Floats carry 16 digits, and elimination can use them up.
 WIDE = Context(prec=60)
@@ -35,12 +35,7 @@ def solve(a: ArrayLike, b: ArrayLike, steps: Steps = None) -> Any:
     """
     a, b = Matrix(a, "A"), as_array(b, "b")
     n, sides = len(b), b.reshape(len(b), -1)
-    if a.shape != (n, n):
-        raise ShapeError(
-            f"A has shape {a.shape} and b has shape {b.shape}.\n"
-            f"  A needs as many rows ({len(a)}) and columns ({a.shape[1]}) as b has "
-            f"rows ({n}). For more equations than unknowns, use least_squares."
-        )
+    require_equations(a.shape, b.shape)
     kind, end = kind_of(a, b), n + sides.shape[1]
     if kind is float:
         wide, rows = _eliminate_floats(a, sides, steps)

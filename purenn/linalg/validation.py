@@ -255,6 +255,16 @@ def new_shape(sizes: tuple[Any, ...], ndim: int) -> Shape:
     return shape
 
 
+def require_equations(a: Shape, b: Shape) -> None:
+    """Refuse a system that has not as many equations as unknowns."""
+    if a != (b[0], b[0]):
+        raise ShapeError(
+            f"A has shape {a} and b has shape {b}.\n"
+            f"  A needs as many rows ({a[0]}) and columns ({a[1]}) as b has "
+            f"rows ({b[0]}). For more equations than unknowns, use least_squares."
+        )
+
+
 def singular(how: str) -> SingularMatrixError:
     """The error for equations that have no single solution."""
     return SingularMatrixError(

@@ -11,15 +11,12 @@ import math
 
 from purenn.learn.history import History
 from purenn.learn.optimizers import Adam
-from purenn.linalg import Matrix, Vector
+from purenn.linalg import Matrix
 from purenn.linalg.regression import least_squares
 from purenn.model import defaults
 from purenn.model.problem import Problem
+from purenn.model.ridge import MOST_NUMBERS, tuned_ridge
 from purenn.nn.network import Network
-
-# Elimination takes time in proportion to inputs^3. Past this, training is quicker.
-MOST_INPUTS_TO_SOLVE = 300
-_RIDGES = (1e-6, 0.3, 1, 3, 10, 30, 100)
 
 
 def linear_model(
@@ -36,12 +33,15 @@ def linear_model(
     schema, x = problem.schema, problem.x
     inputs, outputs = schema.sizes
     whole = problem.tested_on == "training"  # Then the closest fit is the best one.
-    if schema.task == "regression" and inputs <= MOST_INPUTS_TO_SOLVE:
-        x, y = x.take_rows(range(len(x))), problem.t.T[0]
-        few_rows = len(x) < 20 * inputs and len(x) > 3 and not whole
-        line = least_squares(x, y, ridge=_best_ridge(x, y) if few_rows else 0)
-        weights = {"W1": Matrix([line.weights]).T, "B1": [line.bias]}
-        return Network.from_weights(weights)
+    if schema.task == "regression" and len(x) * inputs <= MOST_NUMBERS:
+        y = problem.t.entries
+        is_plenty = len(x) >= 20 * inputs or len(x) <= 3 or whole
+        if is_plenty and inputs <= 50 and isinstance(x, Matrix):
+            line = least_squares(x, y)
+            *w, bias = *line.weights, line.bias
+        else:
+            *w, bias = tuned_ridge(x, y)
+        return Network.from_weights({"W1": Matrix([w]).T, "B1": [bias]})
 
     # With no hidden units to tell apart, the weights can start at zero.
     zeros = {"W1": [[0.0] * outputs] * inputs, "B1": [0.0] * outputs}
@@ -50,22 +50,11 @@ def linear_model(
     # classes. So where rows are plenty, it gets long steps, little decay and time.
     rate = max(0.35 / math.sqrt(inputs), 2 / inputs) * min(1, math.sqrt(2_000 / len(x)))
     decay = 0 if whole else 0.3 / len(x) * min(1, 20 * inputs / len(x)) ** 3
+    decay *= min(1, inputs / outputs) ** 6
     steps = 50 * max(1, 2 * outputs / inputs)
     optimizer = Adam(rate, weight_decay=decay)
     patience = max(2, math.ceil(steps / math.ceil(len(x) / 32)))
-    plan = defaults.Plan(net, optimizer, epochs, patience, 32, seed, settle=True)
+    size = defaults.even_batch(len(x))
+    plan = defaults.Plan(net, optimizer, epochs, patience, size, seed, settle=True)
     defaults.run(plan, problem, History(), progress)
     return net
-
-
-def _best_ridge(x: Matrix, y: Vector) -> float:
-    """Try each ridge term on training rows that were left out in turn."""
-    folds = min(5, len(x))
-    errors = dict.fromkeys(_RIDGES if x.shape[1] <= 100 else _RIDGES[::2], 0.0)
-    for fold in range(folds if x.shape[1] <= 50 else 1):  # Wide tables are slow.
-        kept = [i for i in range(len(x)) if i % folds != fold]
-        for ridge in errors:
-            line = least_squares(x.take_rows(kept), [y[i] for i in kept], ridge=ridge)
-            misses = line(x[fold::folds]) - y[fold::folds]
-            errors[ridge] += misses @ misses
-    return min(errors, key=errors.__getitem__)

@@ -5,26 +5,31 @@ The settings follow from the size of the data, by the same rules for every table
 - A unit's sum moves with all of its weights at once, so the learning rate
   shrinks with the square root of their number.
 - Weight decay grows with the inputs and shrinks with the rows: the fewer rows
-  there are for each input, the easier it is to learn them by heart.
+  there are for each input, the easier it is to learn them by heart. It also grows
+  while the loss stays high, since what remains to be learned is then mostly noise.
 - Training stops once the loss has levelled off. With few inputs, the pattern is
   more likely a twisted one that takes a while to catch on to, so it waits longer.
   Once classes are mostly told apart, there is little to wait for.
-- The last sixth of the run takes steps a quarter as long, to settle down.
+- At the end of the run the steps shrink to nothing, so that the weights settle.
 """
 
 from __future__ import annotations
 
 import math
 from collections import Counter
+from random import Random
 from typing import Any, Callable, NamedTuple
 
 from purenn.learn.descent import Optimizer
 from purenn.learn.history import History
 from purenn.learn.optimizers import OPTIMIZERS
+from purenn.learn.samples import Samples
+from purenn.learn.stopping import Patience, Schedule
 from purenn.learn.training import train
-from purenn.linalg import Matrix
 from purenn.model.options import Options
 from purenn.model.problem import Problem
+from purenn.model.schema import Schema
+from purenn.nn.activations import LeakyReLU, ReLU
 from purenn.nn.dropout import Dropout
 from purenn.nn.network import Network
 
@@ -45,7 +50,7 @@ class Plan(NamedTuple):
     >>> from purenn.model.problem import prepare
     >>> plan = for_network(prepare(read_table("iris")), Options())
     >>> plan.network, plan.optimizer, plan.patience
-    (Network([Dense(4 -> 32), ReLU(), Dense(32 -> 3), Softmax()]), Adam(0.03), 50)
+    (Network([Dense(4 -> 32), ReLU(), Dense(32 -> 3), Softmax()]), Adam(0.03), 38)
     """
 
     network: Network
@@ -55,6 +60,7 @@ class Plan(NamedTuple):
     batch_size: int
     seed: int
     settle: bool
+    decay_for_noise: float = 0
 
 
 def for_network(problem: Problem, options: Options) -> Plan:
@@ -62,42 +68,71 @@ def for_network(problem: Problem, options: Options) -> Plan:
     rows, (inputs, outputs) = len(problem.x), problem.schema.sizes
     sizes = [inputs, *options.hidden, outputs]
     net = Network.random(sizes, options.activation, problem.schema.output, options.seed)
+    if not problem.schema.image:
+        _start_from_data(net, problem.x, Random(options.seed))
     if options.dropout:  # After each hidden layer's activation.
         layers = list(net.layers)
         for i in range(len(layers) - 2, 0, -2):
             layers.insert(i, Dropout(options.dropout))
         net = Network(layers)
-    if isinstance(problem.x, Matrix):
-        _deal_by_content(net, problem.x)
-    rate = options.learning_rate
-    if rate is None:
-        rate = min(
-            0.03, 0.08 / math.sqrt(inputs), 0.17 / math.sqrt(sum(options.hidden))
-        )
-        rate *= _RELATIVE_RATE[options.optimizer]
-    decay = options.weight_decay
-    if decay is None:
-        decay = 0.1 * min(inputs, 20) / rows if problem.tested_on != "training" else 0
-    weights = sum(len(array.entries) for array in net.weights().values())
-    epochs = options.epochs or min(MOST_EPOCHS, max(1, MOST_WORK // (rows * weights)))
-    batches = math.ceil(rows / max(options.batch_size, 32))
+    rate, decay, for_noise = options.learning_rate, options.weight_decay, 0.0
+    if decay is None and problem.tested_on != "training":
+        decay = 0.1 * min(inputs, 20) / rows
+        # One or two inputs leave little room to learn noise, unless rows are very few.
+        for_noise = 5 * max(2 * (rows < 60), min(inputs, 20) - 2) / rows
+    weights = count_weights(problem.schema, options)
+    batches = math.ceil(rows / max(options.batch_size or 32, 32))
     return Plan(
         net,
-        OPTIMIZERS[options.optimizer](rate, weight_decay=decay),
-        epochs,
-        max(3, math.ceil(400 / math.sqrt(inputs) / batches)),
-        options.batch_size,
+        OPTIMIZERS[options.optimizer](
+            usual_rate(inputs, options) if rate is None else rate,
+            weight_decay=decay or 0,
+        ),
+        options.epochs or min(MOST_EPOCHS, max(1, MOST_WORK // (rows * weights))),
+        max(3, math.ceil(300 / math.sqrt(inputs) / batches)),
+        options.batch_size or even_batch(rows),
         options.seed,
-        settle=options.learning_rate is None,  # A rate that was asked for is kept.
+        settle=rate is None,  # A rate that was asked for is kept.
+        decay_for_noise=for_noise,
     )
 
 
-def _deal_by_content(net: Network, x: Matrix) -> None:
-    """Give an input the same starting weights wherever its column is in the file."""
-    columns = x[:1000].T.tolist()
+def usual_rate(inputs: int, options: Options) -> float:
+    """The learning rate, if none is asked for."""
+    rate = min(0.03, 0.08 / math.sqrt(inputs), 0.17 / math.sqrt(sum(options.hidden)))
+    return rate * _RELATIVE_RATE[options.optimizer]
+
+
+def count_weights(schema: Schema, options: Options) -> int:
+    """How many weights and biases the network will have."""
+    sizes = [schema.sizes[0], *options.hidden, schema.sizes[1]]
+    return sum((inputs + 1) * units for inputs, units in zip(sizes, sizes[1:]))
+
+
+def even_batch(rows: int) -> int:
+    """Up to 32 rows, but so that the last batch is not a small and noisy one.
+
+    >>> even_batch(37)
+    19
+    """
+    return math.ceil(rows / math.ceil(rows / 32))
+
+
+def _start_from_data(net: Network, x: Samples, random: Random) -> None:
+    """Suit the first layer's random weights to the training rows."""
+    some = x.take_rows(range(0, len(x), len(x) // 1000 + 1))
+    # An input gets the same weights wherever its column is in the file.
+    columns = some.T.tolist()
     ranked = sorted(range(len(columns)), key=columns.__getitem__)
-    ranks = sorted(range(len(columns)), key=ranked.__getitem__)
-    net.set_weights({"W1": net.weights()["W1"].take_rows(ranks)})
+    w = net.params["W1"].take_rows(sorted(range(len(columns)), key=ranked.__getitem__))
+    if isinstance(net.layers[1], (ReLU, LeakyReLU)):
+        # With few inputs, the pattern is in the fine detail. Steeper units, with their
+        # outputs scaled down to match, move less with each step and so can follow it.
+        steep = max(1, 6 / len(w))
+        w, net.params["W2"] = w * steep, net.params["W2"] / steep
+        # Each unit's corner goes through a training row, where it can be of use.
+        net.params["B1"] = [-(unit @ some[random.randrange(len(some))]) for unit in w.T]
+    net.params["W1"] = w
 
 
 def run(
@@ -116,37 +151,38 @@ def run(
     >>> len(history.loss)
     5
     """
-    x, t, loss = problem.x, problem.t, problem.schema.loss
-    optimizer, seen = plan.optimizer, 0
-    # For classes: the loss of a guess, next to which small gains change no answer.
-    shares = [
-        n / len(x) for n in Counter(problem.y).values() if problem.schema.target.labels
-    ]
-    guess = -sum(share * math.log(share) for share in shares)
-    history.negligible = 0.005 * guess
-    gentle = optimizer.learning_rate / (4 if plan.settle else 1)
+    schema, x, optimizer, seen = problem.schema, problem.x, plan.optimizer, 0
+    t, least_decay = schema.targets(problem.y), optimizer.weight_decay
+    guess = 1.0  # The loss of a guess. A number is standardized.
+    if schema.target.labels:
+        shares = [n / len(x) for n in Counter(problem.y).values()]
+        guess = -sum(share * math.log(share) for share in shares) or 1
+        history.negligible = 0.005 * guess  # Smaller gains change no answer.
 
     def after_batch(size: int) -> None:
         nonlocal seen
         seen += size
-        if 6 * seen >= 5 * plan.epochs * len(x):
-            optimizer.learning_rate = gentle
+        # The share of a guess's loss that is left. Near 1, the network may not have
+        # caught on yet, and more decay would keep it from ever doing so.
+        left = min(1, history.loss[-1] / guess) if history.loss else 1
+        optimizer.weight_decay = least_decay + plan.decay_for_noise * left**2 * (
+            1 - left
+        )
         progress(seen / len(x), plan.epochs)
 
     def patience(history: History) -> float:
-        if not guess:
-            return plan.patience
-        to_learn = 3 * history.loss[-1] / guess
+        to_learn = 3 * history.loss[-1] / guess if schema.target.labels else 1
         return max(2, plan.patience * min(1, max(0.2, to_learn)))
 
-    def go(epochs: int, patience: int | Callable[[History], float]) -> None:
+    def go(epochs: int, patience: Patience, schedule: Schedule) -> None:
         train(
-            plan.network, x, t, loss, optimizer, epochs, plan.batch_size, plan.seed,
-            patience=patience, history=history, after_batch=after_batch, watch=watch,
+            plan.network, x, t, schema.loss, optimizer, epochs, plan.batch_size,
+            plan.seed, patience=patience, history=history, after_batch=after_batch,
+            watch=watch, schedule=schedule if plan.settle else None,
         )  # fmt: skip
 
-    go(plan.epochs, patience)
+    go(plan.epochs, patience, lambda done: min(1, 3 * (1 - done)))
     done = len(history.loss)
     if plan.settle and done < plan.epochs:
-        optimizer.learning_rate = gentle
-        go(min(max(1, done // 5), plan.epochs - done), patience=plan.epochs)
+        more = max(done // 5, math.ceil(12 * plan.batch_size / len(x)))
+        go(min(more, plan.epochs - done), None, lambda done: (1 - done) / 2)

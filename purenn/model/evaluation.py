@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from purenn.checks.diagnosis import Finding
@@ -12,15 +13,33 @@ from purenn.learn.scores import accuracy, confusion_matrix, r2, root_mean_square
 from purenn.linalg import Matrix
 from purenn.model import verdict
 from purenn.model.problem import Problem
+from purenn.model.schema import Schema
 from purenn.nn.network import Network
+
+
+class Trial(NamedTuple):
+    """One problem, and the "network" and the "linear" model that were trained on it."""
+
+    problem: Problem
+    nets: dict[str, Network]
+    history: History  # Its validation loss was watched, but never acted on.
+
+    def answers(self) -> dict[str, list[Any]]:
+        """Each model's answers on the test rows, and those of a "guess"."""
+        schema, x = self.problem.schema, self.problem.test_x
+        counts = Counter(self.problem.y if schema.target.labels else ())
+        guess = max(
+            schema.target.labels, key=counts.__getitem__, default=schema.target.mean
+        )
+        found = {who: answers(schema, net, x) for who, net in self.nets.items()}
+        return {"guess": [guess] * len(x), **found}
 
 
 class Outcome(NamedTuple):
     """The record of one fit, from which its summary and its pictures are made.
 
-    `answers` holds the test rows' answers of the "network", the "linear" model
-    and the "guess": always the commonest class, or always the mean. The history's
-    validation loss is that of the test rows, watched but never acted on.
+    `problem` and `history` are those of the model that is kept. `answers` holds what
+    each of the `trials` answered for its own test rows, one trial after another.
 
     >>> from purenn import fit
     >>> outcome = fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]).outcome
@@ -30,20 +49,41 @@ class Outcome(NamedTuple):
 
     problem: Problem
     history: History
+    trials: list[Trial]
     answers: dict[str, list[Any]]
+    units: Sequence[int]  # Test rows with the same number count once in the verdict.
     findings: list[Finding]
+    is_complete: bool = True  # After Ctrl-C it is not.
 
     def score(self, who: str) -> float:
         """Accuracy for classes, and R squared for a number."""
-        measure = accuracy if self.problem.schema.target.labels else r2
-        return measure(self.answers[who], self.problem.test_y)
+        return score(self.problem.schema, self.answers[who], self.problem.test_y)
 
     def confusion(self) -> list[list[Any]]:
         """The network's confusion matrix, with the classes in the target's order."""
-        keys = self.problem.schema.target.keys
-        return confusion_matrix(
-            self.answers["network"], self.problem.test_y, keys
-        ).tolist()
+        lists = (
+            self.answers["network"],
+            self.problem.test_y,
+            self.problem.schema.target.labels,
+        )
+        return confusion_matrix(*(list(map(str, each)) for each in lists)).tolist()
+
+    def rare_classes(self) -> set[Any]:
+        """Those with less than a fifth as many test rows as the commonest."""
+        labels, counts = self.problem.schema.target.labels, Counter(self.problem.test_y)
+        most = max(counts.values())
+        return {label for label in labels if 0 < 5 * counts[label] < most}
+
+    def found(self) -> dict[str, dict[str, int]]:
+        """For each class: its test rows, and how many of them each model found."""
+        y = self.problem.test_y
+        counts = {"rows": Counter(y)} | {
+            who: Counter(a for a, b in zip(given, y) if a == b)
+            for who, given in self.answers.items()
+            if who != "guess"
+        }
+        labels = self.problem.schema.target.labels
+        return {str(c): {key: n[c] for key, n in counts.items()} for c in labels}
 
     def error(self, who: str) -> float:
         """For a number: the root mean squared error, in the target's own units."""
@@ -51,16 +91,19 @@ class Outcome(NamedTuple):
 
     def verdict(self) -> str:
         """Which model did better beyond noise: "network", "linear" or "unclear"."""
-        if "linear" not in self.answers:
+        if not self.is_complete:
             return "unclear"
+        linear, network, guess = map(self.score, ["linear", "network", "guess"])
         if self.problem.tested_on == "training":
-            return verdict.compare_fits(
-                *map(self.score, ["linear", "network", "guess"])
-            )
-        winner = verdict.compare(self._errors("linear"), self._errors("network"))
+            return verdict.compare_fits(linear, network, guess)
+        # A rare class is lost among the other rows, so it gets a test of its own.
+        tests = [None, rare] if (rare := self.rare_classes()) else [None]
+        level = verdict.LEVEL / len(tests)
+        winners = {verdict.compare(self._gains(only), level) for only in tests}
         # Beating a bad line is no help if a mere guess does as well.
-        is_hollow = winner == "network" and self.score("network") <= self.score("guess")
-        return "unclear" if is_hollow else winner
+        if "network" in winners and network > max(linear, guess, 0):
+            return "network"
+        return "linear" if "linear" in winners and linear > network else "unclear"
 
     def as_json(self) -> dict[str, Any]:
         """The results as `purenn train --json` prints them."""
@@ -70,6 +113,7 @@ class Outcome(NamedTuple):
             details = {
                 "classes": list(schema.target.labels),
                 "confusion": self.confusion(),
+                **({"found": self.found()} if self.rare_classes() else {}),
             }
         else:
             details = {"rmse": self.error("network")}
@@ -82,31 +126,40 @@ class Outcome(NamedTuple):
             "metric": "accuracy" if schema.target.labels else "r2",
             "tested_on": self.problem.tested_on,
             "test_rows": len(self.problem.test_y),
+            "folds": len(self.trials),
             "guess": self.score("guess"),
             "linear": self.score("linear") if "linear" in self.answers else None,
             "network": self.score("network"),
             "verdict": self.verdict(),
             "epochs": len(self.history.loss),
             "findings": list(dict.fromkeys(f.code for f in self.findings)),
+            "notes": self.problem.notes,
             **details,
         }
 
-    def _errors(self, who: str) -> list[float]:
-        pairs = zip(self.answers[who], self.problem.test_y)
-        if self.problem.schema.target.labels:
-            return [answer != actual for answer, actual in pairs]
-        return [(answer - actual) * (answer - actual) for answer, actual in pairs]
+    def _gains(self, only: set[Any] | None) -> list[float]:
+        """For each unit, how much smaller the network's error is than the line's."""
+        is_class = bool(self.problem.schema.target.labels)
+        gains = dict.fromkeys(self.units, 0.0)
+        answers = self.answers["linear"], self.answers["network"]
+        for unit, y, a, b in zip(self.units, self.problem.test_y, *answers):
+            if only is None or y in only:
+                gains[unit] += (
+                    (a != y) - (b != y) if is_class else abs(a - y) - abs(b - y)
+                )
+        return list(gains.values())
 
 
-def examine(problem: Problem, models: dict[str, Network]) -> dict[str, list[Any]]:
-    """Each model's answers on the test rows, and the guess. See `Outcome`."""
-    schema = problem.schema
-    commonest = Counter(sorted(problem.y)).most_common(1)[0][0]
-    guess = commonest if schema.target.labels else schema.target.mean
-    answers = {"guess": [guess] * len(problem.test_y)}
-    for who, net in models.items():
-        answers[who] = schema.values(outputs(net, problem.test_x))
-    return answers
+def score(schema: Schema, given: Sequence[Any], actual: Sequence[Any]) -> float:
+    """Accuracy for classes, and R squared for a number."""
+    if schema.target.labels:  # As text, since a class may well be called 2.5.
+        return accuracy(list(map(str, given)), list(map(str, actual)))
+    return r2(given, actual)
+
+
+def answers(schema: Schema, net: Network, x: Samples) -> list[Any]:
+    """The network's answers for any number of rows, in the user's terms."""
+    return [answer for piece in pieces(x) for answer in schema.answers(net(piece))]
 
 
 def outputs(net: Network, x: Samples) -> Matrix:

@@ -6,25 +6,28 @@ import contextlib
 import os
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from typing import Any, Callable
 
-from purenn.checks.diagnosis import diagnose
 from purenn.data.bundled import NAMES
 from purenn.data.idx import Images, read_folder
 from purenn.data.reading import table_from
 from purenn.data.table import Table, as_table
 from purenn.errors import PurennError, suggestion
 from purenn.learn.history import History
-from purenn.model import defaults
+from purenn.model import dataset, defaults, insight, splits
 from purenn.model.baseline import linear_model
-from purenn.model.evaluation import Outcome, examine
-from purenn.model.images import from_images
-from purenn.model.leaks import find_leaks
+from purenn.model.evaluation import Outcome, Trial
+from purenn.model.findings import findings_of
 from purenn.model.options import Options
-from purenn.model.problem import Problem, prepare
+from purenn.model.problem import Problem, pose
 from purenn.model.summary import summarize
 from purenn.model.trained import Model
-from purenn.nn.network import Network
+
+# Up to so many rows times weights, five folds and a final fit take only seconds.
+MOST_TO_CROSS_VALIDATE = 1_000_000
+
+Tell = Callable[[str, float, int], None]
 
 
 class Interrupted(KeyboardInterrupt):
@@ -51,7 +54,7 @@ def fit(
     category: str | Sequence[str] = (),
     task: str | None = None,
     test: Any = None,
-    progress: Callable[[str, float, int], None] | None = None,
+    progress: Tell | None = None,
     **options: Any,
 ) -> Model:
     """Learn to predict the target, and find out whether a hidden layer helps.
@@ -62,7 +65,7 @@ def fit(
 
     The keywords are the options of `purenn train`, such as `hidden=[16, 8]`,
     `activation`, `optimizer`, `learning_rate`, `weight_decay`, `dropout`, `epochs`,
-    `batch_size` and `seed`.
+    `batch_size`, `seed` and `folds`.
 
     >>> from purenn import read_table
     >>> model = fit(read_table("circles"), target="class", epochs=20)
@@ -74,50 +77,125 @@ def fit(
         raise PurennError(f"fit has no option {unknown[0]}. {hint}")
     settings = Options(**options).checked()
     ignore, category = ([n] if isinstance(n, str) else n for n in (ignore, category))
-    problem = _problem(data, target, ignore, category, task, test, settings.seed)
+    read = _read(data, target, ignore, category, task, test)
+    work = read.rows * defaults.count_weights(read.schema, settings)
+    is_cheap = work <= MOST_TO_CROSS_VALIDATE or read.rows < 20
+    split = splits.choose(read, settings.folds, settings.seed, is_cheap)
+    refit = split.tested_on == "cross-validation" or (
+        split.tested_on == "latest" and is_cheap
+    )
 
-    plan, history = defaults.for_network(problem, settings), History()
-    tell, linear = progress or (lambda who, done, epochs: None), None
+    run = _Run(settings, progress or (lambda who, done, epochs: None))
     # After Ctrl-C, what was learned so far is still scored and handed over.
-    with contextlib.suppress(KeyboardInterrupt):
-        defaults.run(
-            plan, problem, history, partial(tell, "network"), problem.watched()
-        )
-        linear = linear_model(
-            problem, plan.epochs, plan.seed, partial(tell, "linear model")
-        )
-
-    ran_out = len(history.loss) == plan.epochs
-    model = assemble(problem, plan.network, linear, history, ran_out)
+    for _ in range(2):
+        with contextlib.suppress(KeyboardInterrupt):
+            if not run.has_begun:
+                run.everything(read, split, refit)
+            model = run.model(read, split)
+            break
+        run.was_stopped = True
+    else:
+        raise KeyboardInterrupt
     paths = [each.source if isinstance(each, Table) else each for each in (data, test)]
     model.sources = [
         os.path.abspath(p) for p in paths if isinstance(p, (str, os.PathLike))
     ]
-    if linear is None:
+    if run.was_stopped:
         raise Interrupted(model)
     return model
 
 
-def assemble(
-    problem: Problem,
-    net: Network,
-    linear: Network | None,
-    history: History,
-    ran_out: bool,
-) -> Model:
-    """The network as it stands, with its scores, its verdict and its findings.
+class _Run:
+    """The trials of one fit, as far as they have come."""
 
-    Only a run that `ran_out` of epochs can have been too slow.
-    """
-    found = diagnose(net, problem.x, problem.t, problem.schema.loss, history)
-    findings = [
-        *find_leaks(problem),
-        *(f for f in found if ran_out or f.code != "slow"),
-    ]
-    nets = {"linear": linear, "network": net} if linear else {"network": net}
-    outcome = Outcome(problem, history, examine(problem, nets), findings)
-    summary = summarize(outcome, net)
-    return Model(problem.schema, net, linear, outcome.as_json(), summary, outcome)
+    def __init__(self, options: Options, tell: Tell) -> None:
+        self.options, self.tell = options, tell
+        self.has_begun = self.was_stopped = self.is_complete = False
+        self.trials: list[Trial] = []
+        self.final: Trial | None = None
+        self.advice: dict[str, str | None] = {}
+
+    def everything(
+        self, data: dataset.Dataset, split: splits.Split, refit: bool
+    ) -> None:
+        """Train and test on each fold, and then train the model that is kept."""
+        self.has_begun = True
+        for k, rows in enumerate(split.tests, 1):
+            stage = f", fold {k} of {len(split.tests)}" if split.tests[1:] else ""
+            trial = self._train(pose(data, split, rows), stage)
+            self.trials[k - 1 :] = [trial]
+        if refit:
+            tested = list(chain(*split.tests))
+            self.final = self._train(pose(data, split, tested, without=()), "")
+        self.is_complete = True
+
+    def _train(self, problem: Problem, stage: str) -> Trial:
+        plan, is_first = defaults.for_network(problem, self.options), not self.trials
+        trial = Trial(problem, {"network": plan.network}, History())
+        if (
+            is_first
+        ):  # Until one is finished, a half-trained network is the best there is.
+            self.trials.append(trial)
+        watched = problem.watched() if is_first else None
+        tell = partial(self.tell, f"network{stage}")
+        defaults.run(plan, problem, trial.history, tell, watched)
+        if is_first:
+            self.advice = _advice(plan, trial, self.options)
+        tell = partial(self.tell, f"linear model{stage}")
+        trial.nets["linear"] = linear_model(problem, plan.epochs, plan.seed, tell)
+        return trial
+
+    def model(self, data: dataset.Dataset, split: splits.Split) -> Model:
+        """The final model, or else that of the last trial, with all trials' scores."""
+        if not self.trials:
+            raise KeyboardInterrupt  # Nothing has been learned yet.
+        tests = split.tests[: len(self.trials)]
+        kept, tested = self.final or self.trials[-1], list(chain(*tests))
+        if not self.final and tests[1:]:
+            kept = kept._replace(problem=pose(data, split, tested, without=tests[-1]))
+        units = [split.units[i] for i in tested]
+        advice = self.advice or {"slow": None, "unstable": None}
+        return assemble(kept, self.trials, units, advice, self.is_complete)
+
+
+def _advice(
+    plan: defaults.Plan, trial: Trial, options: Options
+) -> dict[str, str | None]:
+    """Advice that names settings. None marks a finding that does not apply."""
+    rate = defaults.usual_rate(trial.problem.schema.sizes[0], options)
+    decay = max(10 * plan.optimizer.weight_decay, 20 / len(trial.problem.x))
+    is_high = (options.learning_rate or 0) > rate  # Else bumps on the way do no harm.
+    is_low = options.learning_rate is not None and options.learning_rate < rate
+    slow = (
+        f"Try --learning-rate {rate:.2g}."
+        if is_low
+        else f"Try --epochs {5 * plan.epochs}."
+    )
+    return {
+        "unstable": f"Try --learning-rate {rate:.2g}." if is_high else None,
+        "slow": slow if len(trial.history.loss) == plan.epochs else None,
+        "overfit": f"Try --weight-decay {decay:.2g}.",
+    }
+
+
+def assemble(
+    kept: Trial,
+    trials: list[Trial],
+    units: Sequence[int],
+    advice: dict[str, str | None],
+    is_complete: bool = True,
+) -> Model:
+    """The kept trial's model, with the scores, verdict and findings of the `trials`."""
+    each = [trial.answers() for trial in trials]
+    answers = {who: [a for found in each for a in found[who]] for who in each[0]}
+    problem, nets, history = kept
+    outcome = Outcome(problem, history, trials, answers, units, [], is_complete)
+    outcome = outcome._replace(findings=findings_of(outcome, advice))
+    scores, linear = outcome.as_json(), nets.get("linear")
+    if linear and not problem.schema.image:
+        scores["coefficients"] = insight.coefficients(problem.schema, linear)
+    summary = summarize(outcome, nets["network"], scores.get("coefficients"))
+    return Model(problem.schema, nets["network"], linear, scores, summary, outcome)
 
 
 def is_folder(data: Any) -> bool:
@@ -133,16 +211,15 @@ def is_folder(data: Any) -> bool:
     )
 
 
-def _problem(
+def _read(
     data: Any,
     target: Any,
     ignore: Sequence[str],
     category: Sequence[str],
     task: str | None,
     test: Any,
-    seed: int,
-) -> Problem:
-    """The problem, from any of the forms that `fit` takes its data in."""
+) -> dataset.Dataset:
+    """The data, from any of the forms that `fit` takes it in."""
     named = target is None or isinstance(target, (str, int))
     if is_folder(data) or isinstance(data, Images):
         if ignore or category or task not in (None, "classification"):
@@ -156,9 +233,9 @@ def _problem(
             test = read_folder(test)[-1] if is_folder(test) else test
         elif len(pairs) == 2:
             test = pairs[1]
-        return from_images(pairs[0], test, seed)
+        return dataset.from_images(pairs[0], test)
     if not named:
         data, target = as_table(data, labels=target), None
         test = as_table(*test) if isinstance(test, tuple) and len(test) == 2 else test
     test = None if test is None else table_from(test)
-    return prepare(table_from(data), target, ignore, category, task, test, seed)
+    return dataset.from_table(table_from(data), target, ignore, category, task, test)

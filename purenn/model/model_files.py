@@ -6,7 +6,7 @@ import json
 import math
 from typing import Any
 
-from purenn.data.cells import DATE_ORDERS, fold, label_key
+from purenn.data.cells import DATE_ORDERS, fold, label_forms
 from purenn.data.features import Feature
 from purenn.data.files import Path
 from purenn.errors import printable
@@ -26,7 +26,12 @@ from purenn.nn.functions import ACTIVATIONS
 from purenn.nn.network import Network
 
 _SCALED = ["mean", "scale", "low", "high", "spelling", "unit"]
-_FIELDS = {"number": _SCALED, "date": _SCALED, "category": ["labels"], "ignored": []}
+_FIELDS = {
+    "number": _SCALED,
+    "date": [*_SCALED, "first_year"],
+    "category": ["labels"],
+    "ignored": [],
+}
 
 
 def describe_schema(schema: Schema) -> dict[str, Any]:
@@ -99,7 +104,8 @@ def _schema(document: dict[str, Any]) -> Schema:
         tuple(get(document, "image", list)),
     )
     names = [fold(feature.name) for feature in [*schema.features, schema.target]]
-    # A file may lack this key. A table with no header has its columns numbered from 1.
+    # A version 1 file lacks this key. A table with no header has its columns numbered
+    # from 1.
     numbered = {*names} - {"target"} == {
         str(j + 1) for j in range(len({*names} - {"target"}))
     }
@@ -109,7 +115,11 @@ def _schema(document: dict[str, Any]) -> Schema:
     require(is_target, "the target is neither a number nor two or more classes")
     require(0 <= schema.target_at < len(names), '"target_at" is out of range')
     is_size = [type(n) is int and n > 0 for n in schema.image] == [True, True]
-    require(not schema.image or (is_size and not schema.features), '"image" is wrong')
+    require(
+        not schema.image
+        or (is_size and len(schema.used) in (0, math.prod(schema.image))),
+        '"image" is wrong',
+    )
     return schema
 
 
@@ -121,7 +131,7 @@ def _feature(entry: Any) -> Feature:
     if kind == "category":
         labels = get(entry, "labels", list)
         plain = all(isinstance(label, (str, int, float)) for label in labels)
-        distinct = plain and 0 < len(labels) == len(set(map(label_key, labels)))
+        distinct = plain and 0 < len(labels) == len(set(map(label_forms, labels)))
         require(
             distinct, f"the labels of {name!r:.60} are not distinct texts or numbers"
         )
@@ -131,7 +141,9 @@ def _feature(entry: Any) -> Feature:
     sound = math.isfinite(mean + scale + low + high) and scale > 0
     require(sound, f"the scaling of {name!r:.60} is not finite and positive")
     require(spelling in ("", ".", ",", *DATE_ORDERS), "a spelling is unknown")
-    return Feature(name, kind, note, mean, scale, low, high, spelling, unit)
+    first_year = get({"first_year": 1969, **entry}, "first_year", int)
+    require(1 <= first_year <= 9900, '"first_year" is out of range')
+    return Feature(name, kind, note, mean, scale, low, high, spelling, unit, first_year)
 
 
 def _network(entries: list[Any], schema: Schema) -> Network:

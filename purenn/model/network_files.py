@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any
 
-from purenn.data.files import Path, read_json, write_text
+from purenn.data.files import Path, check_writable, read_json, write_text
 from purenn.errors import DataError, PurennError
 from purenn.linalg import Array
 from purenn.nn.composite import Sequential
@@ -25,7 +25,7 @@ from purenn.nn.layers import Dense, Layer
 from purenn.nn.network import Network
 from purenn.nn.validation import MAX_LAYERS
 
-VERSION = 1
+VERSION = 2
 NETWORK, MODEL = "purenn-network", "purenn-model"
 
 LAYERS: dict[str, type[Layer]] = {
@@ -36,8 +36,9 @@ LAYERS: dict[str, type[Layer]] = {
 }
 
 
-def save_network(network: Network, path: Path) -> None:
+def save_network(network: Network, path: Path, force: bool) -> None:
     """Write the file. It is read back first, so it is known to open."""
+    check_writable(path, (), "network", force)
     text = to_json(
         {"format": NETWORK, "version": VERSION, "layers": describe_layers(network)}
     )

@@ -21,6 +21,7 @@ from purenn.nn.functions import ACTIVATIONS
 from purenn.nn.layers import Layer
 from purenn.nn.validation import check_sizes
 
+MOST_FOLDS = 1_000
 HIDDEN_ACTIVATIONS = [name for name in ACTIVATIONS if name not in ("softmax", "step")]
 
 
@@ -38,8 +39,9 @@ class Options(NamedTuple):
     weight_decay: float | None = None
     dropout: float = 0
     epochs: int | None = None
-    batch_size: int = 32
+    batch_size: int | None = None
     seed: int = 0
+    folds: int | None = None
 
     def checked(self) -> Options:
         """The options in their plain form, or an error before any work is done.
@@ -51,9 +53,16 @@ class Options(NamedTuple):
         if not hidden:
             raise PurennError("hidden needs at least one layer size, such as [32].")
         check_sizes([1, *hidden, 1])
-        require_count("the batch size", self.batch_size)
-        if self.epochs is not None:
-            require_count("epochs", self.epochs)
+        counts = {
+            "the batch size": self.batch_size,
+            "epochs": self.epochs,
+            "folds": self.folds,
+        }
+        for name, value in counts.items():
+            if value is not None:
+                require_count(name, value)
+        if (self.folds or 0) > MOST_FOLDS:
+            raise PurennError(f"the limit is {MOST_FOLDS:,} folds, not {self.folds:,}.")
         if self.learning_rate is not None:
             require_range("the learning rate", self.learning_rate)
         if self.weight_decay is not None:

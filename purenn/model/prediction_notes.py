@@ -6,18 +6,20 @@ it has to say when a row is unlike those.
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Any
 
-from purenn.data.cells import label_key
+from purenn.data.features import GAP
 from purenn.data.table import Table
 from purenn.errors import DataError, count, quoted
-from purenn.learn.scores import accuracy, r2, root_mean_squared_error
-from purenn.model.problem import rows_with_target
+from purenn.learn.scores import r2, root_mean_squared_error
+from purenn.model.evaluation import score
 from purenn.model.schema import Schema
+from purenn.model.target import rows_with_target
 
 
 def on_inputs(schema: Schema, table: Table) -> list[str]:
-    """A note for each column with an unseen label, or a value far out of range.
+    """A note on unseen labels, and one on values far out of range.
 
     >>> from purenn.data.features import Feature
     >>> age = Feature("age", "number", low=1, high=80)
@@ -25,21 +27,18 @@ def on_inputs(schema: Schema, table: Table) -> list[str]:
     >>> on_inputs(schema, Table(["age"], [[30], [300]]))
     ['the data, row 2, column "age": "300" is far outside the training range ...']
     """
-    notes = []
-    for feature in schema.used:
+    notes: dict[bool, str] = {}
+    more: Counter[bool] = Counter()
+    for feature in [] if schema.image else schema.used:
         values = feature.read(table)
         if feature.kind == "category":
-            known = {"", *feature.keys}
+            known = {"", *feature.labels}
             odd = [i for i, key in enumerate(values) if key not in known]
             what = "was never seen in training, so it counts as none of the labels"
         else:
             margin = (feature.high - feature.low) / 2
             low, high = feature.low - margin, feature.high + margin
-            odd = [
-                i
-                for i, v in enumerate(values)
-                if v is not None and not low <= v <= high
-            ]
+            odd = [i for i, v in enumerate(values) if v != GAP and not low <= v <= high]
             span = f" ({feature.low:g} to {feature.high:g})" * (
                 feature.kind == "number"
             )
@@ -48,9 +47,14 @@ def on_inputs(schema: Schema, table: Table) -> list[str]:
             )
         if odd:
             cell = quoted(table[feature.name][odd[0]])
-            more = f" The same goes for {len(odd) - 1} more." if odd[1:] else ""
-            notes.append(f"{table.place(odd[0], feature.name)}: {cell} {what}.{more}")
-    return notes
+            place, is_label = table.place(odd[0], feature.name), bool(feature.labels)
+            notes.setdefault(is_label, f"{place}: {cell} {what}.")
+            more[is_label] += len(odd)
+    return [
+        note
+        + f" The same goes for {count(more[key] - 1, 'more cell')}." * (more[key] > 1)
+        for key, note in notes.items()
+    ]
 
 
 def on_score(schema: Schema, table: Table, answers: list[Any]) -> list[str]:
@@ -62,7 +66,11 @@ def on_score(schema: Schema, table: Table, answers: list[Any]) -> list[str]:
     ['Accuracy 0.500 on the 2 rows with "y".']
     """
     target = schema.target
-    rows = rows_with_target(table, target.name) if target.name in table else []
+    rows = (
+        rows_with_target(table, target.name, target.labels)
+        if target.name in table
+        else []
+    )
     if not rows:
         return []
     try:
@@ -71,9 +79,9 @@ def on_score(schema: Schema, table: Table, answers: list[Any]) -> list[str]:
         return [f"No score: {str(error).splitlines()[0]}"]
     given = [answers[i] for i in rows]
     if target.labels:
-        score = f"Accuracy {accuracy([label_key(a) for a in given], actual):.3f}"
+        text = f"Accuracy {score(schema, given, actual):.3f}"
     else:
-        score = f"Typical error {root_mean_squared_error(given, actual):.4g}"
+        text = f"Typical error {root_mean_squared_error(given, actual):.4g}"
         if len(set(actual)) > 1:
-            score = f"R2 {r2(given, actual):.3f}, {score.lower()}"
-    return [f"{score} on the {count(len(rows), 'row')} with {quoted(target.name)}."]
+            text = f"R2 {r2(given, actual):.3f}, {text.lower()}"
+    return [f"{text} on the {count(len(rows), 'row')} with {quoted(target.name)}."]

@@ -14,7 +14,9 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from purenn.data.cells import fold, is_value
 from purenn.data.features import Feature
+from purenn.data.idx import Images
 from purenn.data.table import Table
 from purenn.errors import DataError, count, quoted, suggestion
 from purenn.linalg import Matrix
@@ -30,7 +32,7 @@ class Schema(NamedTuple):
     features: list[Feature]
     target: Feature
     target_at: int = 0  # The target's position among the training table's columns.
-    image: tuple[int, ...] = ()  # Height and width, if pixels take the columns' place.
+    image: tuple[int, ...] = ()  # Height and width, if the inputs are pixels.
     has_header: bool = True  # If not, the training table's columns went by 1, 2, ...
 
     @property
@@ -62,27 +64,62 @@ class Schema(NamedTuple):
         return losses.get(self.output, "cross_entropy")
 
     def targets(self, values: Sequence[Any]) -> Matrix:
-        """What the network should put out for these values of the target column."""
-        columns = self.target.inputs(values)
-        return Matrix(columns[1:] if self.output == "sigmoid" else columns).T
+        """These values of the target as one column: standardized, or class numbers."""
+        numbers = {label: float(i) for i, label in enumerate(self.target.labels)}
+        column = (
+            [numbers[v] for v in values] if numbers else self.target.inputs(values)[0]
+        )
+        return Matrix.unchecked(column, (len(column), 1))
 
     def answers(self, outputs: Matrix) -> list[Any]:
         """The network's outputs as labels, or as numbers in the target's own units."""
         target = self.target
         if not target.labels:
             return [y * target.scale + target.mean for y in outputs.entries]
-        return [target.labels[row.argmax()] for row in self.probabilities(outputs)]
+        return [target.labels[i] for i in self.probabilities(outputs).argmax(axis=1)]
 
-    def values(self, outputs: Matrix) -> list[Any]:
-        """The answers in the form that `Feature.read` gives, to compare with it."""
-        keys = dict(zip(self.target.labels, self.target.keys))
-        return [keys.get(answer, answer) for answer in self.answers(outputs)]
+    def input_names(self) -> list[str]:
+        """A name for each of the network's inputs.
+
+        >>> from purenn import prepare, read_table
+        >>> prepare(read_table("penguins")).schema.input_names()[2:4]
+        ['island: Torgersen', 'bill_length_mm']
+        """
+        names = []
+        for feature in self.used:
+            unit = (
+                " (days)"
+                if 0 <= feature.low < feature.high < 5
+                else " (days since 1970)"
+            )
+            name = feature.name + unit * (feature.kind == "date")
+            labels = [f"{name}: {'empty' if c == '' else c}" for c in feature.labels]
+            names += labels or [name]
+        return names or ["pixel 1", "pixel 2"]
 
     def probabilities(self, outputs: Matrix) -> Matrix:
         """A column for each class. A sigmoid gives the second of two."""
         if self.output == "sigmoid":
             return Matrix([[1 - p, p] for p in outputs.entries])
         return outputs
+
+    def check_images(self, images: Images) -> None:
+        """Refuse images of another size than the model's."""
+        if images.shape[1:] != self.image:
+            sizes = ["x".join(map(str, s)) for s in (images.shape[1:], self.image)]
+            raise DataError(
+                "these images are {} pixels, but the model takes {}.".format(*sizes)
+            )
+
+    def is_header(self, cells: Sequence[str]) -> bool:
+        """Does this row name all used columns, or one whose name no value could be?"""
+        found, columns = set(map(fold, cells)), [*self.features, self.target]
+        named = found & {fold(feature.name) for feature in columns}
+        if not (named and self.has_header):
+            return False
+        labels = {fold(label) for feature in columns for label in feature.labels}
+        has_all = all(fold(feature.name) in found for feature in self.used)
+        return has_all or not all(map(is_value, named - labels))
 
     def align(self, table: Table) -> Table:
         """The table, once it is clear that it has every column that is used.
@@ -98,9 +135,18 @@ class Schema(NamedTuple):
                 self.target.name,
                 *inputs[self.target_at :],
             ]
-            for names in [whole, inputs, [feature.name for feature in self.used]]:
-                if len(names) == len(table.columns):
-                    return table.named(names)
+            # An empty column keeps its place, unless the table is too wide with it.
+            filled = [
+                name for name in table.columns if any(c != "" for c in table[name])
+            ]
+            end = table.columns.index(filled[-1]) + 1 if filled else 1
+            trimmed = [
+                table.columns[:n] for n in range(len(table.columns), end - 1, -1)
+            ]
+            for columns in [*trimmed, filled]:
+                for names in [whole, inputs, [feature.name for feature in self.used]]:
+                    if len(names) == len(columns):
+                        return table.named(names, columns)
             raise DataError(
                 f"{table.source} has no header and "
                 f"{count(len(table.columns), 'column')}, but the model"

@@ -9,10 +9,10 @@
 from __future__ import annotations
 
 import textwrap
+from typing import Any
 
-from purenn.data.cells import label_key
 from purenn.data.features import Feature
-from purenn.errors import printable, quoted
+from purenn.errors import printable, quoted, some
 from purenn.model.evaluation import Outcome
 from purenn.model.schema import Schema
 from purenn.nn.network import Network
@@ -26,7 +26,7 @@ HANDLING = {
 }
 
 
-def summarize(outcome: Outcome, network: Network) -> str:
+def summarize(outcome: Outcome, network: Network, line: dict[str, Any] | None) -> str:
     """The whole summary, as `print(model)` shows it."""
     problem = outcome.problem
     sections = [
@@ -34,6 +34,8 @@ def summarize(outcome: Outcome, network: Network) -> str:
         "Columns\n" + _columns(problem.schema),
         _wrap(tested_on(outcome)) + "\n" + aligned(scores(outcome, network)),
         _confusion(outcome),
+        table(*found(outcome)),
+        table(*coefficients(problem.schema, line, most=8)) if line else "",
         _wrap(verdict(outcome)),
         *(_wrap(f"Finding, {finding}", indent=2) for finding in outcome.findings),
     ]
@@ -47,7 +49,7 @@ def task(outcome: Outcome) -> str:
         return (
             f"Regression: predict the number {quoted(target.name)}, from {rows:,} rows."
         )
-    labels = _some([printable(str(label)) for label in target.labels], 12)
+    labels = some([printable(str(label)) for label in target.labels])
     return (
         f"Classification: predict {quoted(target.name)}, from {rows:,} rows. "
         f"It has {len(target.labels)} classes: {labels}."
@@ -59,9 +61,12 @@ def tested_on(outcome: Outcome) -> str:
     count = len(outcome.problem.test_y)
     return {
         "held-out": f"Scores on {count:,} held-out rows",
+        "cross-validation": f"Scores on {count:,} rows, each held out once, in "
+        f"{len(outcome.trials)} fold{'s' * (len(outcome.trials) > 1)}",
+        "latest": f"Scores on the {count:,} latest rows",
         "test": f"Scores on {count:,} test rows",
-        "training": "The table is too small to hold rows out, so the scores and the "
-        f"verdict are about fitting these {count} rows, not about new ones.",
+        "training": "No row of this table can be spared for a test, so the scores and "
+        f"the verdict are about fitting these {count} rows, not about new ones.",
     }[outcome.problem.tested_on]
 
 
@@ -71,9 +76,9 @@ def scores(outcome: Outcome, network: Network) -> list[list[str]]:
     dense = [affine[0] for layer in network.layers if (affine := layer.affine())]
     sizes = "-".join(map(str, [len(dense[0]), *(w.shape[1] for w in dense)]))
     guess = outcome.answers["guess"][0]
-    label = next(
-        (quoted(c) for c in target.labels if label_key(c) == guess), "the mean"
-    )
+    label = quoted(guess) if target.labels else "the mean"
+    if target.labels and len(set(outcome.answers["guess"])) > 1:
+        label = "the commonest class"
     epochs = len(outcome.history.loss)
     names = {
         "guess": f"always {label}",
@@ -92,17 +97,15 @@ def scores(outcome: Outcome, network: Network) -> list[list[str]]:
 def verdict(outcome: Outcome) -> str:
     """The conclusion, in plain words."""
     winner, count = outcome.verdict(), len(outcome.problem.test_y)
-    if "linear" not in outcome.answers:
-        return (
-            "Training was stopped early, so there is no linear model to compare with."
-        )
+    if not outcome.is_complete:
+        return "Training was stopped early, so there is no verdict."
     if outcome.problem.tested_on == "training":
         return {
             "network": "The hidden layer helped: the network fits these rows better "
             "than the linear model.",
             "linear": "The linear model fits these rows better than this network.",
-            "unclear": "Unclear: with so few rows, any closer fit may be no more than "
-            "learning them by heart.",
+            "unclear": "Unclear: the network fits these rows hardly better than the "
+            "line.",
         }[winner]
     if winner == "network":
         return "The hidden layer helped: the network's lead is more than luck explains."
@@ -111,14 +114,87 @@ def verdict(outcome: Outcome) -> str:
             "The hidden layer did not help: the linear model's lead is more than luck "
             "explains. Another network, or more rows, might still do better."
         )
-    if outcome.score("network") <= outcome.score("guess") >= outcome.score("linear"):
+    if max(map(outcome.score, ["network", "linear"])) <= max(outcome.score("guess"), 0):
         return "Unclear: neither model does better than a guess."
     if count < FEW_TEST_ROWS:
         return f"Unclear: {count} rows are too few to tell if the hidden layer helped."
     return (
-        "Unclear: the two scores are no further apart than luck explains. "
+        "Unclear: row by row, neither model leads by more than luck explains. "
         "Another network, or more rows, might still do better."
     )
+
+
+def coefficients(
+    schema: Schema, line: dict[str, Any], most: int
+) -> tuple[str, list[list[str]]]:
+    """A heading, and a table of the coefficients that have the `most` effect."""
+    target = schema.target
+    columns = line if schema.output == "softmax" else {"": line}
+    if len(columns) > max(4, most // 20):
+        return "", []
+    what = quoted(target.name)
+    if target.labels:
+        what = (
+            "each class's score"
+            if columns is line
+            else f"the log-odds of {quoted(target.labels[1])}"
+        )
+    heading = f"What one unit more adds to {what}, in the linear model"
+    if any(feature.labels for feature in schema.used):
+        heading += ". A label is compared with its column's first."
+    scales = (
+        f.scale if not f.labels else 0.5 for f in schema.used for _ in range(f.width)
+    )
+    scale_of = dict(zip(schema.input_names(), scales))
+    *names, intercept = next(iter(columns.values()))
+    names.sort(key=lambda n: -scale_of[n] * max(abs(c[n]) for c in columns.values()))
+    rows = [["", *map(_short, columns)]] if columns is line else []
+    for name in [*names[:most], intercept]:
+        rows.append(
+            [_short(name, 30), *(f"{c[name] + 0.0:+.4g}" for c in columns.values())]
+        )
+    if names[most:]:
+        rows.insert(-1, [f"{len(names) - most} with less effect", *[""] * len(columns)])
+    return heading, rows
+
+
+def importance(
+    schema: Schema, falls: dict[str, dict[str, float]]
+) -> tuple[str, list[list[str]]]:
+    """A heading, and a table of each column's permutation importance."""
+    metric = "accuracy" if schema.target.labels else "R2"
+    rows = [["", *next(iter(falls.values()))]] + [
+        [_short(name, 40), *(f"{round(fall, 3) + 0.0:.3f}" for fall in each.values())]
+        for name, each in falls.items()
+    ]
+    return f"How far {metric} falls when a column of the test rows is shuffled", rows
+
+
+def table(heading: str, rows: list[list[str]]) -> str:
+    """A heading and its table, as text."""
+    return f"{_wrap(heading)}\n{aligned(rows)}" if rows else ""
+
+
+def found(outcome: Outcome) -> tuple[str, list[list[str]]]:
+    """Where a class is rare: a heading, and how many of each class were found."""
+    counts = outcome.found() if outcome.rare_classes() else {}
+    rarest = sorted(counts.items(), key=lambda item: item[1]["rows"])[:12]
+    rows = [
+        [
+            _short(label),
+            *(
+                f"{n} of {each['rows']}"
+                for who, n in sorted(each.items())
+                if who != "rows"
+            ),
+        ]
+        for label, each in rarest
+    ]
+    heading = ["", *(who for who in sorted(outcome.answers) if who != "guess")]
+    return "A class is rare, so here is how many of each were found", [
+        heading,
+        *rows,
+    ] * bool(rows)
 
 
 def detail(feature: Feature) -> str:
@@ -140,29 +216,26 @@ def aligned(rows: list[list[str]]) -> str:
     """
     first, *widths = [max(map(len, column)) for column in zip(*rows)]
     return "\n".join(
-        "   ".join([f"  {name:{first}}", *map(str.rjust, figures, widths)])
+        "   ".join([f"  {name:{first}}", *map(str.rjust, figures, widths)]).rstrip()
         for name, *figures in rows
     )
 
 
 def _confusion(outcome: Outcome) -> str:
     """The confusion matrix if it fits on the page, or else the commonest mistakes."""
-    labels = [printable(str(label)) for label in outcome.problem.schema.target.labels]
-    if not labels:
+    names = [_short(label) for label in outcome.problem.schema.target.labels]
+    if not names:
         return ""
     counts = outcome.confusion()
-    names = [
-        label if len(label) <= 20 else f"{label[:8]}...{label[-9:]}" for label in labels
-    ]
     numbers = [str(i) for i in range(1, len(names) + 1)]
     numbered = [f"{i}. {name}" for i, name in zip(numbers, names)]
-    for heading, sides in [(names, names), (numbers, numbered)]:
-        table = aligned(
+    for heading, sides in [(names, names), (numbers, numbered)] * (len(names) < 30):
+        grid = aligned(
             [["", *heading], *([s, *map(str, r)] for s, r in zip(sides, counts))]
         )
-        if table.index("\n") <= 80:
+        if grid.index("\n") <= 80:
             return (
-                "The network's answers (across) for each actual class (down)\n" + table
+                "The network's answers (across) for each actual class (down)\n" + grid
             )
     mistakes = sorted(
         (-count, names[i], names[j])
@@ -175,17 +248,19 @@ def _confusion(outcome: Outcome) -> str:
 
 
 def _columns(schema: Schema) -> str:
-    if schema.image:
-        return "  pixels, scaled from 0 to 1: {} x {}".format(*schema.image)
-    lines = []
+    lines = (
+        ["  pixels, scaled from 0 to 1: {} x {}".format(*schema.image)]
+        if schema.image
+        else []
+    )
     for kind, handling in HANDLING.items():
         names = [
             printable(f.name) + (f" ({detail(f)})" if detail(f) else "")
             for f in schema.features
-            if f.kind == kind
+            if f.kind == kind and not (schema.image and f.width)
         ]
         if names:
-            listed = _some(names, 12 if kind != "ignored" else 30)
+            listed = some(names, 12 if kind != "ignored" else 30)
             lines.append(_wrap(f"  {handling}: {listed}", indent=4))
     if any(f.note and not f.labels for f in schema.used):
         lines.append("  An empty number or date gets the mean of the training rows.")
@@ -198,9 +273,9 @@ def _amount(value: float, scale: float) -> str:
     return f"{value:,.{max(decimals, 0)}f}" if abs(decimals) < 10 else f"{value:.3g}"
 
 
-def _some(items: list[str], most: int) -> str:
-    more = f" and {len(items) - most + 2} more" if len(items) > most else ""
-    return ", ".join(items[: most - 2] if more else items) + more
+def _short(name: object, most: int = 20) -> str:
+    text = printable(str(name))
+    return text if len(text) <= most else f"{text[: most - 12]}...{text[-9:]}"
 
 
 def _wrap(text: str, indent: int = 0) -> str:

@@ -10,8 +10,9 @@ import textwrap
 import unicodedata
 from typing import Any
 
-from purenn.data.cells import EMPTY, Cell, label_key
+from purenn.data.cells import EMPTY, NO_NUMBER
 from purenn.data.features import Feature
+from purenn.data.labels import lookup, match
 from purenn.errors import PurennError
 from purenn.model.network_files import describe_layers
 from purenn.model.schema import Schema
@@ -38,6 +39,8 @@ def outputs(row):
 
 
 def predict(row):
+    if type(row) is dict and row and all(v in (None, "") for v in row.values()):
+        return None
     y = outputs(row)
     return {}
 '''
@@ -56,47 +59,87 @@ def inputs(pixels):
 """,
     "columns": """
 def inputs(row):
-    cells = {tidy(name): value for name, value in row.items()}
+    cells = {tidy(name).lower(): value for name, value in row.items()}
     x = []
     for name, function, arguments in COLUMNS:
-        if tidy(name) not in cells:
+        if tidy(name).lower() not in cells:
             raise ValueError("the row lacks the column " + name)
-        x += function(cells[tidy(name)], *arguments)
+        x += function(cells[tidy(name).lower()], *arguments)
     return x
 
 
 def tidy(value):
-    if type(value) is float:
-        value = "%.15g" % (value + 0.0)
-    text = "" if value is None else " ".join(str(value).lower().split())
-    return "" if text in EMPTY else text
+    return "" if value is None else " ".join(str(value).split())
+
+
+def shape(text):
+    return "".join("0" if "0" <= c <= "9" else c for c in text)
 """,
     "number": """
-def number(value, mean, scale):
-    return [(float(value) - mean) / scale if tidy(value) else 0.0]
+def number(value, mean, scale, has_decimal_comma=False):
+    text = tidy(value).lower()
+    if text in NO_NUMBER:
+        return [0.0]
+    is_unclear = has_decimal_comma and type(value) is str and shape(text)[-4:] == ".000"
+    if is_unclear or "_" in text or not abs(float(value)) < 1e150:
+        raise ValueError("this is not a plain number: " + text)
+    return [(float(value) - mean) / scale]
 """,
-    "category": """
-def category(value, *labels):
-    return [float(tidy(value) in map(tidy, spellings)) for spellings in labels]
-""",
+    "category": '''
+def category(value, width, places):
+    """One-hot. A label is looked for as written, in lower case, and as a number."""
+    text = tidy(value)
+    key = "" if text.lower() in EMPTY else text.lower()
+    digits, e, power = key.partition("e")
+    whole, mark, part = digits.replace(",", ".").partition(".")
+    unsigned = whole[1:] if whole[:1] in "+-" else whole
+    if (
+        0 < len(unsigned) < 16
+        and len(mark) <= len(part) < 21
+        and not shape(unsigned + part).strip("0")
+        and shape(e + power) in ("", "e+0", "e-0", "e+00", "e-00")
+        and shape(key)[-4:] != ",000"
+    ):
+        key = "%.15g" % (float(key.replace(",", ".")) + 0.0)
+        if mark and not e and not part.strip("0") and str(int(whole)) == whole:
+            text = key
+    found = [places[form] for form in (text, text.lower(), key) if form in places]
+    return [float(found[:1] == [j]) for j in range(width)]
+''',
     "date": '''
 def date(value, mean, scale):
-    """Days since 1970, from text like 2024-03-31 or 2024-03-31T18:30+02:00."""
-    text = tidy(value).rstrip("z")
-    if not text:
+    """Days since 1970, from text like 2024-03-31, 2024-03-31T18:30+02:00 or 18:30."""
+    text = tidy(value).lower()
+    if text in NO_NUMBER:
         return [0.0]
-    if text[4:5] != "-":
-        raise ValueError("write dates like 2024-03-31, not " + text)
-    year, month, day = [int(part) for part in (text[:10] + "-1").split("-")[:3]]
-    if month < 3:  # Start the year in March, so that a leap day comes last.
-        year, month = year - 1, month + 12
-    days = 365 * year + year // 4 - year // 100 + year // 400
-    days += (153 * (month - 3) + 2) // 5 + day - 719469
-    time_and_zone = text[11:].replace("+", "-").split("-")
-    for sign, clock in zip([1, -1 if "+" in text else 1], time_and_zone):
-        clock = clock.replace(":", "").strip()
-        for part, length in zip([clock[:2], clock[2:4], clock[4:]], [24, 1440, 86400]):
-            days += sign * float(part or 0) / length
+    fault = ValueError("write dates like 2024-03-31 or 2024-03-31T18:30, not " + text)
+    full = text + "-01" if shape(text) == "0000-00" else text
+    full = "1970-01-01t" + text if shape(text)[:3] == "00:" else full
+    if shape(full[:11]) not in ("0000-00-00", "0000-00-00t", "0000-00-00 "):
+        raise fault
+    year, month, day = [int(part) for part in full[:10].split("-")]
+    is_leap = year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
+    lengths = [31, 28 + is_leap, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
+    if not (year and 1 <= month <= 12 and 1 <= day <= lengths[month - 1]):
+        raise fault
+    year -= 1
+    days = 365 * year + year // 4 - year // 100 + year // 400 - 719163
+    days += sum(lengths[: month - 1]) + day
+    if full[10:]:
+        clock, sign, zone = full[11:].replace("z", "+00", 1).partition("+")
+        clock, sign, zone = (clock, sign, zone) if sign else clock.partition("-")
+        if (
+            (shape(clock) + ".").rstrip("0.") not in ("00:", "00:00:")
+            or shape(clock)[:9] not in ("00:00", "00:00:00", "00:00:00.")
+            or shape(sign and "+" + zone) not in ("", "+00", "+0000", "+00:00")
+            or clock[:2] > "24" or clock[3] > "5" or clock[6:7] > "5"
+            or clock[-1] == "."
+        ):
+            raise fault
+        minutes = int(clock[:2]) * 60 + int(clock[3:5])
+        zone = zone.replace(":", "") + "0000"
+        minutes -= int(sign + "1") * (int(zone[:2]) * 60 + int(zone[2:4]))
+        days += (minutes * 60 + float(clock[6:] or 0)) / 86400
     return number(days, mean, scale)
 ''',
     "dense": """
@@ -150,13 +193,14 @@ def python_source(schema: Schema, network: Network) -> str:
     'large'
     """
     layers, target = describe_layers(network), schema.target
-    if schema.image:
+    if not schema.used:
         needed, tables = ["pixels"], [f"PIXELS = {schema.sizes[0]}"]
     else:
         needed = ["columns", *(feature.kind for feature in schema.used)]
         if "date" in needed:
             needed.append("number")
-        tables = [f"EMPTY = {sorted(EMPTY)}", "", "COLUMNS = ["]
+        tables = [f"EMPTY = {sorted(EMPTY)}", f"NO_NUMBER = {sorted(NO_NUMBER)!a}"]
+        tables += ["", "COLUMNS = ["]
         for feature in schema.used:
             tables += _entry(f"{feature.name!a}, {feature.kind}", _arguments(feature))
         tables.append("]")
@@ -177,7 +221,7 @@ def python_source(schema: Schema, network: Network) -> str:
         else:
             tables += _entry(kind, list(layer.values()))
     pieces = [
-        _OPENING.format(_TAKES_PIXELS if schema.image else _TAKES_ROW),
+        _OPENING.format(_TAKES_ROW if schema.used else _TAKES_PIXELS),
         _PREDICT.format(_ANSWERS[schema.output]),
         *(_FUNCTIONS[name] for name in dict.fromkeys(needed)),
         "\n" + "\n".join([*tables, "]"]) + "\n",
@@ -195,16 +239,14 @@ def _entry(start: str, arguments: list[Any]) -> list[str]:
 
 
 def _arguments(feature: Feature) -> list[Any]:
-    if feature.kind == "category":
-        return [_spellings(label) for label in feature.labels]
-    return [feature.mean, feature.scale]
-
-
-def _spellings(label: Cell) -> list[str]:
-    """The forms a label may come in. MicroPython folds only the letters a to z."""
-    text = str(label)
-    if text.isascii():
-        return [text] if text.lower() == label_key(label) else [text, label_key(label)]
-    cased = {text, text.lower(), text.upper(), text.title(), label_key(label)}
-    composed = {unicodedata.normalize("NFC", form) for form in cased}
-    return sorted(cased | composed | {unicodedata.normalize("NFD", c) for c in cased})
+    if feature.kind != "category":
+        return [feature.mean, feature.scale] + [True] * (feature.spelling == ",")
+    forms = [*lookup(feature.labels), *map(str, feature.labels)]
+    # MicroPython knows no Unicode forms, and only the cases of a to z.
+    forms += [
+        f for form in forms if not form.isascii() for f in (form.upper(), form.title())
+    ]
+    forms += [unicodedata.normalize(kind, f) for f in forms for kind in ("NFC", "NFD")]
+    numbers = {label: j for j, label in enumerate(feature.labels)}
+    pairs = zip(forms, match(feature.labels, forms))
+    return [feature.width, {f: numbers[c] for f, c in pairs if c in numbers}]

@@ -94,7 +94,7 @@ class ReLU(Activation):
     """
 
     def function(self, a: float) -> float:
-        return a if a > 0 else a - a  # A zero of a's own kind, so floats stay floats.
+        return a if a > 0 else type(a)(0)  # Floats stay floats, and Fractions exact.
 
     def derivative(self, a: float) -> float:
         return 1 if a > 0 else 0

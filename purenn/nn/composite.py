@@ -48,6 +48,8 @@ class Block(Layer):
     (Vector([51]), ['W1', 'B1', 'W2', 'B2'])
     """
 
+    is_block = True
+
     def record_forward(self, x: Matrix, record: Record) -> Matrix:
         """The output. If `record.is_training`, the layer may take another form."""
         raise missing_method(self, "record_forward(x, record)")

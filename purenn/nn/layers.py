@@ -108,7 +108,10 @@ class Dense(Layer):
     def random(
         cls, inputs: int, units: int, seed: int = 0, scale: float | str = "xavier"
     ) -> Dense:
-        """A layer ready to train. `scale` is as for `Network.random`."""
+        """A layer ready to train. Give each layer a `seed` of its own.
+
+        `scale` is as for `Network.random`.
+        """
         return cls(*initialization.random_layer(inputs, units, seed, scale))
 
     def affine(self) -> tuple[Matrix, Vector]:

@@ -222,11 +222,14 @@ class Network(Sequential):
         everything = Parameters(self.params.places | self.kept.places)
         everything.update(everything.check(weights, "the new"))
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the layers to a JSON file. They must all be purenn's own."""
+    def save(self, path: str | os.PathLike[str], force: bool = False) -> None:
+        """Write the layers to a JSON file. They must all be purenn's own.
+
+        A file that is not a saved network is replaced only with `force`.
+        """
         from purenn.model.network_files import save_network
 
-        save_network(self, path)
+        save_network(self, path, force)
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> Network:

@@ -117,9 +117,9 @@ def _check_rules(layer: Layer) -> None:
     def depth(method: str) -> int:
         return next(i for i, kind in enumerate(kinds) if method in vars(kind))
 
-    if layer.inner_layers() or "_both_ways" in dir(layer):
+    if layer.is_block:
         for rule in ["forward", "backward", "weight_gradients"]:
-            if depth(rule) < depth("_both_ways"):
+            if depth(rule) < depth("is_block"):
                 raise PurennError(
                     f"{layer!r} is a Block, so its method {rule} would never run.\n"
                     "  A block's rules are record_forward and record_backward."

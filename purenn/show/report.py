@@ -14,8 +14,10 @@ from purenn.show.pictures.svg import Picture, shorten
 MOST_COLUMNS = 300
 
 
-def report(model: Model) -> str:
+def report(model: Model, falls: dict[str, dict[str, float]] | None = None) -> str:
     """The page that `purenn train --report` writes, as HTML. It loads nothing.
+
+    `falls` is the model's importance, if that has been worked out already.
 
     >>> from purenn import fit
     >>> "<h1>The hidden layer helped" in report(fit("circles", epochs=10))
@@ -24,11 +26,16 @@ def report(model: Model) -> str:
     outcome, schema = model.outcome, model.schema
     if outcome is None:
         raise PurennError("a report shows the test rows, which a loaded model lacks.")
+    features, learned = [] if schema.image else schema.features, []
+    if features:
+        learned.append(summary.importance(schema, falls or model.importance()))
+    if features and model.linear:
+        learned.append(summary.coefficients(schema, model.coefficients(), MOST_COLUMNS))
     columns = [
         [shorten(f.name, 600), summary.HANDLING[f.kind], summary.detail(f)]
-        for f in schema.features[:MOST_COLUMNS]
+        for f in features[:MOST_COLUMNS]
     ] or [["pixels", "scaled from 0 to 1", " x ".join(map(str, schema.image))]]
-    more = len(schema.features) - MOST_COLUMNS
+    more = len(features) - MOST_COLUMNS
     findings = [tag("li", finding) for finding in outcome.findings]
     headline, _, rest = summary.verdict(outcome).partition(". ")
     parts = [
@@ -36,6 +43,9 @@ def report(model: Model) -> str:
         tag("p", " ".join([rest, summary.task(outcome), *outcome.problem.notes])),
         tag("p", summary.tested_on(outcome).rstrip(".") + ":"),
         table(summary.scores(outcome, model.network), "figures"),
+        _titled(*summary.found(outcome)),
+        tag("h2", "Which columns matter") if learned else "",
+        *(_titled(heading, rows) for heading, rows in learned),
         tag("h2", "Pictures"),
         figures(make() for make in gallery(model).values()),
         tag("h2", "What became of each column"),
@@ -45,6 +55,15 @@ def report(model: Model) -> str:
         "<ul>" + "".join(findings) + "</ul>" if findings else tag("p", "None."),
     ]
     return page(f"Predicting {shorten(schema.target.name, 600)}", "\n".join(parts))
+
+
+def _titled(heading: str, rows: list[list[str]]) -> str:
+    if not rows:
+        return ""
+    rows = rows if rows[0][0] == "" else [["", "coefficient"], *rows]
+    return tag("p", heading.rstrip(".") + ":") + table(
+        rows[: MOST_COLUMNS + 3], "figures"
+    )
 
 
 def figures(pictures: Iterable[Picture]) -> str:

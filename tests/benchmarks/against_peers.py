@@ -18,7 +18,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from purenn import Matrix, fit
-from purenn.model.problem import split
+from purenn.model.splits import held_out
 from tests.benchmarks.against_floor import RATE, XOR, race, table, trainers
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -143,10 +143,11 @@ def classroom(python, folder):
         a, b = race(process(*ours), process(*theirs), rounds=5)
         scores = []
         for seed in range(10):
-            kept, aside = split([str(c) for c in y], True, seed)
+            aside = held_out(list(y), True, range(len(y)), seed)
+            kept = sorted(set(range(len(y))) - set(aside))
             peer = make_pipeline(StandardScaler(), MLPClassifier(random_state=seed))
             peer_score = peer.fit(x[kept], y[kept]).score(x[aside], y[aside])
-            scores.append((fit(path, seed=seed).scores["network"], peer_score))
+            scores.append((fit(path, seed=seed, folds=1).scores["network"], peer_score))
         print(
             f"| {name} | {a:.2f} s | {b:.2f} s | {b / a:.2f}× "
             f"| {memory(*ours):.0f} against {memory(*theirs):.0f} MiB "

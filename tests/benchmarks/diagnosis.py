@@ -19,7 +19,9 @@ def is_named(code, seed):
 
 
 def healthy(run):
-    return fit(NAMES[run % len(NAMES)], seed=run // len(NAMES)).scores["findings"]
+    return fit(NAMES[run % len(NAMES)], seed=run // len(NAMES), folds=1).scores[
+        "findings"
+    ]
 
 
 def two_relu_units(seed):

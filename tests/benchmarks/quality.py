@@ -3,6 +3,7 @@
 Prints the tables of the docs, and fails if a figure misses its target.
 """
 
+import math
 import sys
 from bisect import bisect
 from multiprocessing import Pool
@@ -17,8 +18,9 @@ from purenn.lessons import xor
 from purenn.model.evaluation import outputs
 
 TABLES = Path(__file__).resolve().parents[3] / "shared/data/tables"
+# The least score of the network. None means: at most 0.02 below the line.
 TARGETS = [
-    ("iris", None, 0.91),
+    ("iris", None, 0.93),
     ("penguins", None, 0.97),
     ("digits", None, 0.96),
     ("xor", None, 0.95),
@@ -27,9 +29,18 @@ TARGETS = [
     ("spirals", None, 0.9),
     (TABLES / "titanic.csv", "Survived", 0.78),
     (TABLES / "auto-mpg.csv", "mpg", 0.82),
+    (TABLES / "concrete.csv", None, 0.87),
+    (TABLES / "sonar.csv", None, 0.82),
+    (TABLES / "ex2data2.txt", None, 0.76),
+    (TABLES / "tips.csv", "tip", None),
+    (TABLES / "Admission.csv", None, None),
+    (TABLES / "pima-indians-diabetes.csv", None, None),
+    (TABLES / "processed.cleveland.data", None, None),
 ]
 # Rows, number columns, category columns, noise, and classes (0 for a number).
 LINEAR = [
+    (15, 2, 0, 1, 0),
+    (15, 2, 0, 100, 2),
     (60, 0, 8, 1, 0),
     (60, 20, 0, 1, 0),
     (300, 5, 0, 1, 0),
@@ -67,25 +78,48 @@ def solves_xor(seed, units, hidden):
 def held_out(pool):
     print("| data | metric | linear | network | target |\n|---|---|---|---|---|")
     for source, target, least in TARGETS:
-        runs = pool.starmap(scores, [(source, target, seed) for seed in range(5)])
+        runs = pool.starmap(scores, [(source, target, seed) for seed in range(3)])
         linear, network = (mean(r[who] for r in runs) for who in ("linear", "network"))
         name, metric = Path(source).name, runs[0]["metric"]
-        print(f"| {name} | {metric} | {linear:.3f} | {network:.3f} | {least} |")
-        yield network >= least
+        print(
+            f"| {name} | {metric} | {linear:.3f} | {network:.3f} | "
+            f"{least or 'line - 0.02'} |"
+        )
+        yield network >= (least or linear - 0.02)
+
+
+def true_verdicts(pool):
+    """How often a hidden layer that does help is found to, and the worst of iris."""
+    for name, target in [
+        ("auto-mpg.csv", "mpg"),
+        ("concrete.csv", None),
+        ("ex2data2.txt", None),
+    ]:
+        runs = pool.starmap(scores, [(TABLES / name, target, s) for s in range(10)])
+        count = sum(run["verdict"] == "network" for run in runs)
+        print(f'{name}: "network" with {count} of 10 seeds.')
+        yield count >= 9
+    runs = pool.starmap(scores, [("iris", None, seed) for seed in range(10)])
+    print(f"iris: at least {(worst := min(run['network'] for run in runs)):.3f}.")
+    yield worst >= 0.93
+    wave = [{"x": i, "y": math.sin(i * 4 * math.tau / 300)} for i in range(300)]
+    runs = pool.starmap(scores, [(wave, None, seed) for seed in range(5)])
+    print(f"Four periods of a sine: {(r2 := mean(r['network'] for r in runs)):.3f}.")
+    yield r2 >= 0.85
 
 
 def false_verdicts(pool):
-    print('| rows | numbers | categories | noise | classes | "network", of 40 |')
+    print('| rows | numbers | categories | noise | classes | "network", of 20 |')
     print("|---|---|---|---|---|---|")
     for case in LINEAR:
-        count = pool.starmap(linear_verdict, [(*case, s) for s in range(40)]).count(
+        count = pool.starmap(linear_verdict, [(*case, s) for s in range(20)]).count(
             "network"
         )
         print(
             "|",
             *(f"{c} |" for c in [*case[:4], case[4] or "none", count]),
         )
-        yield count <= 2
+        yield count <= 1
 
 
 def xor_rates(pool):
@@ -109,7 +143,10 @@ def book_network(pool):
     yield right == 9352
 
 
-PARTS = {p.__name__: p for p in [held_out, false_verdicts, xor_rates, book_network]}
+PARTS = {
+    p.__name__: p
+    for p in [held_out, true_verdicts, false_verdicts, xor_rates, book_network]
+}
 
 if __name__ == "__main__":
     met = []

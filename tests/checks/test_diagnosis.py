@@ -1,9 +1,11 @@
+import json
+
 import pytest
 
-from purenn import Dropout, Network, diagnose, fit, train
+from purenn import Dropout, Matrix, Network, Vector, diagnose, fit, train
 from purenn.checks.diagnosis import ADVICE
 from purenn.lessons import xor
-from tests.faults import FAULTS, codes
+from tests.faults import FAULTS, codes, run_with
 
 
 @pytest.mark.parametrize("code", ADVICE)
@@ -14,7 +16,7 @@ def test_a_planted_fault_is_named(code, seed):
 
 def test_a_healthy_run_gets_no_finding():
     assert codes(0, epochs=150) == codes(1, rate=1, epochs=150) == []
-    assert fit("penguins").scores["findings"] == []
+    assert fit("penguins", folds=1).scores["findings"] == []
 
 
 def test_two_relu_units_get_a_finding_just_when_they_fail():
@@ -28,7 +30,7 @@ def test_two_relu_units_get_a_finding_just_when_they_fail():
 
 def test_the_command_prints_findings_after_the_verdict(run):
     out = run("train", "xor", "--activation", "identity", "--epochs", 2)[1]
-    assert out.index("luck explains") < out.index("no-nonlinearity")
+    assert out.index("(intercept)") < out.index("luck") < out.index("no-nonlinearity")
 
 
 def test_the_noise_of_dropout_is_no_finding():
@@ -47,3 +49,48 @@ def test_targets_that_are_out_of_reach_are_named(output, t, advice):
         advice
         in diagnose(Network.random([2, 8, 1], "tanh", output), xor.X, t)[0].advice
     )
+
+
+def killed(weights):
+    return {"B1": weights["B1"] - 3}
+
+
+@pytest.mark.parametrize(
+    ("code", "fault", "remedy"),
+    [
+        ("no-nonlinearity", {"hidden": "identity"}, {"hidden": "tanh"}),
+        ("symmetric", {"spoil": lambda w: {k: 0 * w[k] for k in w}}, {"spoil": None}),
+        ("dead-units", {"hidden": "relu", "spoil": killed}, {"hidden": "leaky_relu"}),
+        ("saturated", {"spoil": lambda w: {"W1": 50 * w["W1"]}}, {"spoil": None}),
+        ("vanishing-gradient", {"sizes": [4] * 6, "hidden": "sigmoid"}, {"sizes": [4]}),
+        ("unscaled-inputs", {"scale": 1000}, {"scale": 1}),
+        ("unstable", {"rate": 30}, {"rate": 0.3}),
+        ("slow", {"rate": 0.01}, {"epochs": 150}),
+        ("slow", {"rate": 0.01}, {"rate": 1}),
+    ],
+)
+def test_the_root_cause_comes_first_and_its_advice_lowers_the_loss(code, fault, remedy):
+    (found, before), (_, after) = run_with(0, **fault), run_with(0, **(fault | remedy))
+    assert found[0] == code
+    assert after < before
+
+
+@pytest.mark.parametrize(
+    ("code", "options"),
+    [
+        ("unstable", {"learning_rate": 1000}),
+        ("unstable", {"learning_rate": 3}),
+        ("slow", {"learning_rate": 1e-4, "epochs": 20}),
+        ("slow", {"epochs": 3}),
+        ("overfit", {"weight_decay": 0}),
+    ],
+)
+def test_the_setting_that_fit_advises_raises_the_score(code, options):
+    x = Matrix.random(120, 8)
+    y = x[:, 0] + Vector.random(120, seed=1) * (1 if code == "overfit" else 0.3)
+    model = fit(x, y, folds=1, **options)
+    first, *others = model.outcome.findings
+    assert (first.code, {f.code for f in others} - {"constant-output"}) == (code, set())
+    _, name, value = first.advice.rstrip(".").split()
+    options = options | {name[2:].replace("-", "_"): json.loads(value)}
+    assert fit(x, y, folds=1, **options).scores["network"] > model.scores["network"]

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from purenn import load
+from purenn import Matrix, fit, load
 from purenn.cli.progress import ProgressLine
 
 TRAINING = "Size;Colour;Day;Sort\n" + "".join(
@@ -17,7 +17,12 @@ TRAINING = "Size;Colour;Day;Sort\n" + "".join(
 def predict(run, write):
     data = write(TRAINING, "training.csv")
     model = data.with_name("model.json")
-    assert run("train", data, "--save", model, "--epochs", 60, "--hidden", 4)[0] == 0
+    assert (
+        run(
+            "train", data, "--save", model, "--epochs", 60, "--hidden", 4, "--folds", 2
+        )[0]
+        == 0
+    )
     return lambda text, *words: run("predict", model, write(text), *words)
 
 
@@ -71,3 +76,54 @@ def test_ctrl_c_still_saves(run, tmp_path, monkeypatch):
     status, out, _ = run("train", "penguins", "--save", tmp_path / "m.json")
     assert (status, "stopped early" in out) == (130, True)
     assert load(tmp_path / "m.json").scores["network"] > 0.9
+    stopped = (tmp_path / "m.json").read_bytes()
+    run("train", "iris", "--save", tmp_path / "m.json")
+    assert (tmp_path / "m.json").read_bytes() == stopped
+    assert "setosa" in load(tmp_path / "m.stopped.json").scores["classes"]
+
+
+def test_only_a_file_of_the_same_kind_is_replaced(run, write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    train = ["train", "iris", "--epochs", 1, "--folds", 1]
+    commands = {
+        "m.json": [*train, "--save"],
+        "r.html": [*train, "--report"],
+        "e.py": ["export", "m.json"],
+        "e.safetensors": ["export", "m.json"],
+    }
+    for name, words in commands.items():
+        path = write("my own work", name)
+        status, _, err = run(*words, name)
+        assert (status, "--force" in err, path.read_text()) == (2, True, "my own work")
+        assert run(*words, name, "--force")[0] == run(*words, name)[0] == 0
+    assert run(*train, "--report", "m.json")[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("names", "text", "rows"),
+    [
+        ("a,b,y", "a,b\n1,2\n,\n,3\n\n", [[1, 2], None, [None, 3]]),
+        ("a,b,y", "a,b\n1,2\n\na,b\n5,6\n", [[1, 2], None, None, [5, 6]]),
+        ("a,b,y", "3,,8.5\n1,,4.5\n", [[3, None], [1, None]]),
+        ("a,b,y", "Firms\nn,a,b\nx,1,1\ny,2,2\nTotal,9,9\n", [[1, 1], [2, 2], [9, 9]]),
+        ("a,y", "a\n1\n\n3\n", [[1], None, [3]]),
+        ("", "1,2,3,4,5\n9,9,9,9,9\n", [[1, 2, 3, 4, 5], [9] * 5]),
+    ],
+)
+def test_line_k_belongs_to_row_k(run, write, names, text, rows):
+    width = names.count(",") or 5
+    lines = [",".join(map(str, row)) for row in Matrix.random(20, width + 1)]
+    data = write("\n".join([names, *lines]), "train.csv")
+    model = fit(data, epochs=1, folds=1)
+    model.save(saved := data.with_suffix(".json"))
+    expected = [row and model.predict([row])[0] for row in rows]
+    assert json.loads(run("predict", saved, write(text), "--json")[1]) == expected
+    assert model.predict(write(text)) == expected
+    assert len(run("predict", saved, write(text))[1].splitlines()) == len(rows) + 1
+
+
+def test_importance_is_shown_only_when_asked_for(run):
+    words = ["train", "iris", "--folds", 1, "--epochs", 5]
+    assert "is shuffled" in run(*words, "--importance")[1]
+    assert len(json.loads(run(*words, "--importance", "--json")[1])["importance"]) == 4
+    assert "importance" not in json.loads(run(*words, "--json")[1])

@@ -98,6 +98,8 @@ def test_a_typo_is_found_in_a_long_column_and_among_dates():
     [
         ('c,d\n"1,234",1\n950,2\n', "--decimal", {"number": "."}, 1234),
         ("c\n24/03/31\n24/04/13\n", "year-first", {"date": "year-first"}, DAY),
+        ("c,d\n4.485,1.5\n265,2\n", "--decimal", {"number": ","}, 4485),
+        ("c\nNov-05\nAug-05\nJul-07\n", "month-day", {"date": "month-day"}, 11_266),
         ("c;d\n1,234;1\n950;2\n", "--decimal", {"number": ","}, 1.234),
         ("c;d\n1.234;1,5\n950;2\n", "--decimal", {"number": ","}, 1234),
         (
@@ -124,6 +126,8 @@ def test_three_decimals_in_an_ordinary_file_are_decimals():
     "cells",
     [
         ["1.2.3", "1.2.10", "2.0.1"],
+        ["1", "1-", "2", "2-"] * 3,
+        ["02134", "90210", "10001"] * 3,
         ["1st", "2nd", "3rd"] * 3,
         [*map(str, range(30)), *(f"PC {n}" for n in range(10))],
     ],
@@ -150,3 +154,31 @@ def test_no_amount_is_taken_for_a_date(marks):
 def test_lakhs_are_grouped_by_one_mark_only():
     assert read_number("1,00,000.5").values == {".": 100_000.5}
     assert read_number("1,00.000,").values == {}
+
+
+def days(*date):
+    return (datetime.date(*date) - datetime.date(1970, 1, 1)).days
+
+
+def test_years_of_two_digits_form_one_span_also_when_predicting():
+    born = column("31/01/40", "31/01/67", "31/01/91", "31/01/03")
+    found, style = read_column(born, "c", "date")
+    assert found == [days(year, 1, 31) for year in (1940, 1967, 1991, 2003)]
+    assert read_column(column("01/02/38"), "c", "date", style)[0] == [days(1938, 2, 1)]
+
+
+def test_dates_with_points_go_day_first_unless_told_otherwise():
+    table = column("02.01.2023", "03.01.2023")
+    assert values(table)[0] == days(2023, 1, 2)
+    table.spellings["date"] = "month-first"
+    assert values(table)[0] == days(2023, 2, 1)
+
+
+def test_months_that_follow_each_other_and_times_of_day():
+    assert values(column("Dec-23", "Jan-24")) == [days(2023, 12, 1), days(2024, 1, 1)]
+    assert values(column("06:00", "12:00:00", "6:00 pm")) == [0.25, 0.5, 0.75]
+
+
+def test_amounts_in_several_units_are_asked_about():
+    with pytest.raises(DataError, match=r'"1\.0K" is not a number like "100"'):
+        values(column(*map(str, range(100, 130)), *(f"1.{i}K" for i in range(9))))

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from purenn import DataError, Network, load, read_idx
+from purenn.data.idx import read_folder
 
 
 def idx(shape, values):
@@ -62,7 +63,7 @@ def test_a_false_header_is_refused(pack, shape, message):
 def test_a_folder_trains_saves_and_predicts(run, write):
     folder = write_pair(write, "train", 30)
     assert (
-        json.loads(run("train", folder, "--json", "--epochs", 1)[1])["test_rows"] == 6
+        json.loads(run("train", folder, "--json", "--epochs", 1)[1])["test_rows"] == 30
     )
     write_pair(write, "t10k", 9)
     scores = json.loads(
@@ -76,6 +77,36 @@ def test_a_folder_trains_saves_and_predicts(run, write):
         "is an input"
         in run("train", folder, "--save", folder / "t10k-labels-idx1-ubyte")[2]
     )
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "{0}-{1}-{2}-ubyte/{0}-{1}-{2}-ubyte",
+        "{0}-{1}.{2}-ubyte",
+        "MNIST/raw/{0}-{1}-{2}-ubyte",
+        "emnist-digits-{0}-{1}-{2}-ubyte",
+    ],
+)
+def test_a_folder_may_be_laid_out_as_others_do(tmp_path, pattern):
+    def lay_out(folder):
+        for part, n in [("train", 3), ("test", 2)]:
+            for kind, form, shape in [
+                ("images", "idx3", [n, 1, 1]),
+                ("labels", "idx1", [n]),
+            ]:
+                path = folder / pattern.format(part, kind, form)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(idx(shape, range(n)))
+
+    lay_out(tmp_path)
+    assert [labels for _, labels in read_folder(tmp_path)] == [[0, 1, 2], [0, 1]]
+
+
+def test_several_sets_are_not_mixed_and_mnist_is_explained(run, write):
+    write_pair(write, "digits-train", 3)
+    assert "several sets" in run("train", write_pair(write, "letters-train", 3))[2]
+    assert "Kaggle" in run("train", "mnist")[2]
 
 
 def test_the_books_network_gets_the_books_score(shared):

@@ -39,6 +39,12 @@ def read(text, **options):
         "# Shoes, by size\n# Measured at home\n" + CLEAN,
         "Who,What,\n" + CLEAN,
         "sep=;\n" + CLEAN.replace(",", ";"),
+        "sep=|\r\n" + CLEAN.replace(",", "|"),
+        CLEAN.replace("\n", "\r\r\n"),
+        "A note on the method\n" * 120 + CLEAN,
+        "Year,2024,\n" + CLEAN,
+        CLEAN.replace("Bob", "\nNAME,size,kind\nBob"),
+        CLEAN + "\nTotal,6.75\n",
         CLEAN.replace("kind\n", "kind\n----,-,\n"),
         CLEAN + "Total (3),6.75,\nAverage,2.25,\n\nSource: a shop\n",
         "# by Al, May 2024, v2\n" + CLEAN,
@@ -76,6 +82,10 @@ def test_a_file_reads_like_its_clean_twin(text):
         ("0.5,1.0,1.5,c\n" + "3,2,4,a\n1,9,2,b\n" * 4, ["0.5", "1.0", "1.5", "c"], 8),
         ("# x y\n1.5 2\n3 4\n", ["x", "y"], 2),
         ("a,,c\n1,2,3\n4,5,6\n", ["a", "2", "c"], 2),
+        ("1,2,3,4,5,yes\n" + "4,4,1,3,5,no\n5,3,2,1,1,yes\n" * 4, [*"123456"], 9),
+        ("c,y\n" + ("red,no\nblue,yes\n" * 5 + "c,y\n") * 2, ["c", "y"], 20),
+        ("name,n\nAlder,1\nBirch,2\nTotal,9\n", ["name", "n"], 3),
+        ("1,,2\n3,,5\n", ["1", "(empty 2)", "2"], 2),
         ("size\n1,5\n2,5\n", ["size"], 2),
         ("home town\nNew York\nRome\nOslo\n", ["home town"], 3),
         ("Author,Ada\nRows,2\n\nx,y\n1,2\n3,4\n", ["x", "y"], 2),
@@ -106,8 +116,20 @@ def test_the_guess_about_the_header_can_be_overruled():
         (b"a,b\n", "no rows"),
         (b" \n,,\n", "no rows"),
         (b"", "no rows"),
-        (b"a,b\r1,2\r3,\xe9\r", "line 3.*--encoding"),
-        ("a,b\n1,2\n".encode("utf-16"), "line 1.*--encoding"),
+        (
+            b"a,b\r1,2\r3,\xe9\r",
+            "(?s)line 3.*--encoding.*  cp1252, gbk, cp932, utf-16.$",
+        ),
+        ("a,b\n1,2\n".encode("utf-16"), "(?s)line 1.*--encoding"),
+        (b'[\n  {"a": 1, "b": 2}\n]', "is JSON.*Save it as CSV"),
+        (b"% Fruit\n@RELATION fruit\n@data\n1,2\n", "is ARFF"),
+        (b"0,1,2\n2,0,2\n1,1,0\n", "line 1: these numbers could be names or data"),
+        pytest.param(b"a,b\n1," + b"x" * 200_000, "line 2: a cell is past", id="cell"),
+        pytest.param(
+            b"a,b\n" + b"1,2\n" * 600 + b"1," * 300_000,
+            "line 602, has too many",
+            id="row",
+        ),
         (b"PK\3\4\x14\0", "Save it as CSV"),
         (b"SQLite format 3\0\x10\0", "Save it as CSV"),
     ],
@@ -124,9 +146,18 @@ def test_another_encoding_and_standard_input(monkeypatch):
 
 
 def test_too_many_cells_are_refused(monkeypatch):
-    monkeypatch.setattr(tables, "MAX_CELLS", 10)
-    with pytest.raises(DataError, match="limit is 10"):
+    monkeypatch.setattr(tables, "MAX_CELLS", 8)
+    with pytest.raises(DataError, match="limit is 8"):
         read(CLEAN)
+
+
+def test_a_large_table_is_packed_and_reads_the_same(monkeypatch):
+    monkeypatch.setattr(tables, "MAX_CELLS", 50)
+    assert read(CLEAN + "Total,6.75,\n") == (["name", "size", "kind"], ROWS)
+
+
+def test_a_row_of_data_is_never_skipped_as_a_title():
+    assert len(read("a,b\n1,2\n3,4\n\nx,y\n5,6\n7,8\n9,1\n")[1]) == 6
 
 
 def test_csv_spectrum(shared):
@@ -141,7 +172,7 @@ def test_csv_spectrum(shared):
 
 def test_the_two_wine_files_give_the_same_model(shared):
     plain, commas = (
-        fit(shared / f"tables/winequality-red{name}.csv", epochs=1, hidden=2)
+        fit(shared / f"tables/winequality-red{name}.csv", epochs=1, hidden=2, folds=1)
         for name in ["", "-decimal-comma"]
     )
     assert plain.network.weights() == commas.network.weights()
@@ -195,6 +226,6 @@ PIECES = [
 def test_any_bytes_give_a_model_or_a_purenn_error(data):
     try:
         table = from_bytes(data, "t.csv")
-        assert len(fit(table, epochs=1, hidden=1).predict(table)) == len(table)
+        assert len(fit(table, epochs=1, hidden=1, folds=2).predict(table)) == len(table)
     except PurennError as error:
         assert "t.csv" in str(error)

@@ -2,7 +2,10 @@ import ast
 import runpy
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from purenn import DataError, fit
 from purenn.model.options import HIDDEN_ACTIVATIONS
 from tests.examples import EVIL, ROWS, TARGETS, model_of
 
@@ -22,3 +25,51 @@ def test_the_exported_file_agrees_with_the_model(tmp_path, target, activation):
     assert list(map(ast.unparse, imports)) == ["import math"]
     with pytest.raises(ValueError, match="lacks the column"):
         exported["predict"]({})
+
+
+LABELS = ["7", "2.5", "3.1", "3.10", "007", "Na", "red", "", "1,5", "-0.5"]
+CELLS = {
+    "label": st.sampled_from(
+        [*LABELS, "07", "2.500", "RED ", "NA", "?", 7.0, 3.1, None]
+    )
+    | st.text("0127.,e+-", max_size=5),
+    "number": st.sampled_from(["inf", "nan", "-", "1_0", "1e200", "x", " 2.5", None])
+    | st.floats()
+    | st.integers(),
+    "date": st.from_regex(
+        r"2(024|100)-[01][0-3](-[0-4][0189]([T ][0-2][0-5]:[056]0(:[056]9(\.5)?)?"
+        r"(Z|[+-]0[15](:?30)?)?)?)?|[01][0-9]:[056]0",
+        fullmatch=True,
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def twins(tmp_path_factory):
+    rows = [
+        {
+            "label": label,
+            "number": i / 3,
+            "date": f"2024-01-{i * 7 % 30 + 1:02}",
+            "y": i + 0.5,
+        }
+        for i, label in enumerate(LABELS * 3)
+    ]
+    model = fit(rows, epochs=1, folds=1, hidden=2)
+    model.export(path := tmp_path_factory.mktemp("export") / "model.py")
+    return model, runpy.run_path(str(path))["inputs"], rows[0]
+
+
+@settings(max_examples=10 * settings().max_examples)
+@pytest.mark.parametrize("column", CELLS)
+@given(data=st.data())
+def test_the_export_reads_and_refuses_what_the_model_does(twins, column, data):
+    model, inputs, row = twins
+    row = {**row, column: data.draw(CELLS[column])}
+    try:
+        expected = model.inputs([row]).entries
+    except DataError:
+        with pytest.raises(ValueError):
+            inputs(row)
+    else:
+        assert inputs(row) == pytest.approx(expected)

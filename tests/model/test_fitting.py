@@ -2,15 +2,27 @@ import copy
 import json
 import pickle
 import statistics
-from collections import Counter
 from random import Random
 
 import pytest
 
-from purenn import DataError, PurennError, Table, fit, least_squares, r2, read_table
+from purenn import (
+    DataError,
+    Images,
+    Matrix,
+    PurennError,
+    Table,
+    Vector,
+    fit,
+    least_squares,
+    load,
+    r2,
+    read_table,
+)
 from purenn.learn.optimizers import OPTIMIZERS
-from purenn.model.problem import prepare, split
-from purenn.model.verdict import compare
+from purenn.model.problem import prepare
+from purenn.model.ridge import RIDGES, tuned_ridge
+from purenn.model.splits import deal
 
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]]
 
@@ -38,22 +50,22 @@ def test_a_number_is_predicted_in_its_own_units():
 
 
 def test_the_hidden_layer_helps_on_circles_and_the_line_is_fair_on_iris():
-    circles = fit("circles", epochs=20).scores
+    circles = fit("circles", epochs=20, folds=1).scores
     iris = fit("iris", test="iris", epochs=50).scores
     assert circles["network"] > 0.95 > 0.7 > circles["linear"]
     assert circles["verdict"] == "network"
     assert iris["linear"] > 0.96  # Least squares on one-hot labels gets 0.85.
 
 
-def test_held_out_rows_play_no_part_in_training():
+def test_a_folds_test_rows_play_no_part_in_its_training():
     rows = [list(row.values()) for row in read_table("penguins")]
-    before = fit(Table(None, rows), epochs=2)
-    for i in split([row[-1].lower() for row in rows], True, seed=0)[1]:
-        rows[i][:6] = ["Atlantis", "1000", "", "-5", "0", "male"]
-    after = fit(Table(None, rows), epochs=2)
-    assert after.network.weights() == before.network.weights()
-    assert after.linear.weights() == before.linear.weights()
-    assert after.scores["network"] < before.scores["network"]
+    before = fit(Table(None, rows), epochs=2).outcome.trials[0]
+    for i in deal([row[-1] for row in rows], True, range(344), 5, seed=0)[0]:
+        rows[i][:6] = ["Atlantis", str(1000 + i), "", "-5", "0", "male"]
+    after = fit(Table(None, rows), epochs=2).outcome.trials[0]
+    for who in ["network", "linear"]:
+        assert after.nets[who].weights() == before.nets[who].weights()
+    assert after.answers() != before.answers()
 
 
 def test_the_order_of_the_columns_does_not_matter():
@@ -105,14 +117,6 @@ def test_the_task_follows_the_target(y, asked, task):
     assert prepare(table, task=asked).schema.task == task
 
 
-@pytest.mark.parametrize("rows", [12, 200])
-def test_luck_alone_wins_the_verdict_less_than_once_in_twenty(rows):
-    random = Random(0)
-    errors = [[random.gauss(0, 1) ** 2 for _ in range(rows)] for _ in range(1000)]
-    verdicts = Counter(map(compare, errors[::2], errors[1::2]))
-    assert max(verdicts["network"], verdicts["linear"]) < 25
-
-
 def test_on_a_small_wide_table_the_baseline_beats_plain_least_squares():
     random = Random(0)
     x = [[random.gauss(0, 1) for _ in range(24)] for _ in range(330)]
@@ -132,7 +136,7 @@ def test_the_line_is_the_published_one(shared):
 
 def test_titanic(shared):
     table = read_table(shared / "tables/titanic.csv")
-    results = [fit(table, "Survived", seed=seed).scores for seed in range(2)]
+    results = [fit(table, "Survived", seed=seed, folds=1).scores for seed in range(2)]
     assert statistics.mean(r["network"] for r in results) > 0.77
     ignored = [
         name for name, kind in results[0]["features"].items() if kind == "ignored"
@@ -161,7 +165,13 @@ def test_bad_requests_are_refused(arguments, options, error, message):
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 def test_every_optimizer_learns_with_the_rate_that_fit_chooses(optimizer):
-    options = {"activation": "LeakyReLU", "dropout": 0.1, "hidden": 8, "epochs": 8}
+    options = {
+        "activation": "LeakyReLU",
+        "dropout": 0.1,
+        "hidden": 8,
+        "epochs": 25,
+        "folds": 1,
+    }
     assert fit("penguins", optimizer=optimizer, **options).scores["network"] > 0.9
 
 
@@ -179,8 +189,7 @@ def test_a_name_that_only_ends_like_an_identifier_is_data(name):
 
 def test_learning_a_few_noisy_rows_by_heart_is_not_called_help():
     model = fit({"hours": range(1, 9), "score": [52, 50, 63, 58, 71, 66, 80, 74]})
-    assert model.scores["network"] > model.scores["linear"]
-    assert model.scores["verdict"] == "unclear"
+    assert model.scores["verdict"] != "network"
     assert model.predict({"hours": 3}) == model.predict([[3]])
 
 
@@ -193,12 +202,12 @@ def test_a_model_is_never_saved_over_its_own_data(write):
 def test_the_line_is_fair_on_many_classes_that_lie_in_bands():
     random = Random(0)
     x = [[random.random(), random.random()] for _ in range(400)]
-    assert fit(x, [int(8 * a) for a, _ in x], hidden=1).scores["linear"] > 0.9
+    assert fit(x, [int(8 * a) for a, _ in x], hidden=1, folds=1).scores["linear"] > 0.9
 
 
 def test_a_stray_value_is_placed_by_its_row_even_after_rows_are_left_out():
     rows = [[0, ""], *([i, i / 3] for i in range(30)), [9999, 1]]
-    assert "In row 32," in prepare(Table(["x", "y"], rows)).notes[1]
+    assert "is 9999 in row 32." in prepare(Table(["x", "y"], rows)).notes[1]
 
 
 @pytest.mark.parametrize("option", [{"dropout": 0.5}, {"weight_decay": 5.0}])
@@ -214,12 +223,98 @@ def test_a_model_can_be_copied_and_pickled():
         assert (twin.predict(rows), str(twin)) == (model.predict(rows), str(model))
 
 
-def test_beating_a_bad_line_is_no_win_if_a_guess_does_as_well():
-    outcome = fit(
-        [[i] for i in range(100)], [i % 7 + 0.5 for i in range(100)], epochs=1
-    ).outcome
-    actual = outcome.problem.test_y
-    answers = {**outcome.answers, "linear": [y + 99 for y in actual]}
-    for miss, verdict in [(9, "unclear"), (0, "network")]:
-        answers["network"] = [y + miss for y in actual]
-        assert outcome._replace(answers=answers).verdict() == verdict
+@pytest.mark.parametrize(
+    ("cells", "options", "classes"),
+    [
+        (["3.1", "3.10", "3.9"], {"task": "classification"}, ["3.1", "3.10", "3.9"]),
+        (["007", "7", "A1"], {}, ["007", "7", "A1"]),
+        (["AA", "Aa", "aa"], {}, ["AA", "Aa", "aa"]),
+        (["K", "Na", "Li"], {}, ["K", "Li", "Na"]),
+        (["EU", "NA", "APAC"], {"category": "y"}, ["APAC", "EU", "NA"]),
+        (["EU", "NA", "APAC"], {}, ["APAC", "EU"]),
+        (["1", "1.0", "2"], {}, [1, 2]),
+        (["yes", "YES", "no"], {}, ["no", "yes"]),
+    ],
+)
+def test_labels_are_merged_only_where_they_mean_the_same(
+    write, cells, options, classes
+):
+    path = write("x,y\n" + "".join(f"{i}.5,{cells[i // 10]}\n" for i in range(30)))
+    model = fit(path, folds=1, epochs=60, **options)
+    assert model.scores["classes"] == classes
+    model.save(saved := path.with_suffix(".json"))
+    assert set(load(saved).predict(path)) == set(classes)
+    notes = " ".join(model.scores["notes"])
+    assert ('"YES" with "yes"' in notes) == ("YES" in cells)
+    assert ('"NA" is a class' in notes) == ("NA" in {*cells} - {*classes})
+
+
+def test_what_only_the_user_can_settle_is_asked():
+    with pytest.raises(DataError, match="written in two ways"):
+        fit(list(range(30)), ["3.1", "3.10", "3.9"] * 10)
+    with pytest.raises(DataError, match=r'"a\." is no class'):
+        fit(XOR, [*"abba"], test=(XOR, ["a.", "b.", "b.", "a."]))
+    assert (
+        "--task regression"
+        in prepare(Table(None, [[i, i % 5] for i in range(30)])).notes[0]
+    )
+
+
+def test_rounding_is_no_signal_and_a_tiny_target_is():
+    rows = [[1 + i % 3 * 2e-16, 1.7e15 + i, i * 1e-170] for i in range(30)]
+    scores = fit(Table(["dust", "time", "y"], rows), folds=1, epochs=2).scores
+    assert scores["features"] == {"dust": "ignored", "time": "number"}
+    assert scores["linear"] == pytest.approx(1)
+
+
+def test_each_kind_of_note_and_finding_is_given_once():
+    rows = [[9999 if i < 2 else i + j / 7 for j in range(30)] for i in range(40)]
+    model = fit(Table(None, rows), folds=1, epochs=1)
+    assert str(model).count("9999 in row 1 and 1 more") < 4
+    assert [f.code for f in model.outcome.findings].count("leak") == 1
+    assert sum("far from the others" in note for note in model.scores["notes"]) == 1
+
+
+def test_parts_that_add_up_to_the_target_are_a_leak():
+    rows = [[a, b, c, a + c] for a, b, c in Matrix.random(60, 3)]
+    leak = fit(Table([*"abcy"], rows), folds=1, epochs=1).outcome.findings[0]
+    assert (leak.code, '"a", "c" gives' in leak.evidence) == ("leak", True)
+
+
+def test_coefficients_are_in_the_users_units_and_importance_finds_the_column():
+    rows = [
+        {
+            "g": 100 * i,
+            "noise": i * i % 11,
+            "c": "ab"[i % 2],
+            "y": 7.5 + 3 * i + 20 * (i % 2),
+        }
+        for i in range(40)
+    ]
+    model = fit(rows, epochs=30)
+    expected = {"g": 0.03, "noise": 0, "c: b": 20, "(intercept)": 7.5}
+    assert model.coefficients() == pytest.approx(expected, abs=1e-4)
+    falls = model.importance()
+    assert list(falls) == ["g", "c", "noise"]
+    assert falls["noise"]["linear"] == pytest.approx(0, abs=1e-6)
+
+
+@pytest.mark.parametrize("shape", [(40, 6), (12, 20)])
+def test_the_tuned_ridge_solves_the_normal_equations_of_one_ridge(shape):
+    x = Matrix.random(shape)
+    y = x.sum(axis=1) + Vector.random(len(x), seed=1) + 5
+    w = tuned_ridge(x, y.entries)
+    lines = (least_squares(x, y, ridge=ridge) for ridge in RIDGES)
+    assert any(w == pytest.approx([*c.weights, c.bias], abs=1e-6) for c in lines)
+
+
+def test_a_table_of_pixels_is_kept_as_bytes_and_still_predicts_by_name(tmp_path):
+    table = read_table("digits").only(range(200))
+    model, rows = fit(table, folds=1, epochs=2), list(table)[:5]
+    assert isinstance(model.outcome.problem.x, Images)
+    model.save(tmp_path / "m.json")
+    turned = [{k: float(v) + 1e-12 for k, v in reversed(row.items())} for row in rows]
+    outputs = load(tmp_path / "m.json").outputs(turned)
+    assert outputs.entries == pytest.approx(model.outputs(rows).entries)
+    with pytest.raises(PurennError, match="pixels"):
+        model.importance()

@@ -54,7 +54,7 @@ def test_a_failed_save_leaves_the_old_file_whole(write, monkeypatch, failure):
     path = write("old", "model.json")
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises((DataError, KeyboardInterrupt)):
-        model_of("big").save(path)
+        model_of("big").save(path, force=True)
     assert [p.read_bytes() for p in path.parent.iterdir()] == [b"old"]
 
 
@@ -72,7 +72,7 @@ def test_a_part_that_the_format_does_not_know_is_refused(tmp_path):
     [
         (lambda text: text[:200], "damaged"),
         (lambda text: '{"W1": [[1]]}', "not a purenn model"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer"),
+        (lambda text: text.replace('"version": 1', '"version": 99'), "newer"),
         (lambda text: text.replace('"relu"', '"os.system"'), "no type of layer"),
         (lambda text: text.replace("0.5", "NaN"), "not finite"),
         (lambda text: text.replace('"blue", ', ""), "sizes"),

@@ -11,6 +11,7 @@ from purenn import (
     PurennError,
     ReLU,
     Tanh,
+    Worksheet,
     explain,
     explain_least_squares,
     explain_solve,
@@ -107,3 +108,15 @@ def test_singular_and_repeated_columns_are_explained():
     sheet = str(explain_least_squares([[1, 2], [2, 4], [3, 6]], [1, 2, 4]))
     assert "x2 follows from the other columns" in sheet
     assert "= 3/2" in sheet
+
+
+def test_users_text_stays_text_in_markdown():
+    sheet = Worksheet("<b>*a*\n# [b](c)")
+    sheet.section("`x`", "- item", "1. first", ["```", "<i>"])
+    assert sheet.markdown().split("\n\n") == [
+        r"# \<b\>\*a\* \# \[b](c)",
+        r"## 1. \`x\`",
+        r"\- item",
+        r"1\. first",
+        "````text\n```\n<i>\n````",
+    ]

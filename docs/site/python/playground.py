@@ -11,7 +11,7 @@ from runs import Run, Settings
 from scenes import Stage
 
 from purenn import DataError, Table
-from purenn.data.features import learn
+from purenn.data.features import learn, read_values
 from purenn.data.reading import from_bytes
 
 MOST_ROWS = 5_000
@@ -73,7 +73,7 @@ def model_file() -> str:
 
 def _kind(table: Table, column: str) -> str:
     try:
-        return learn(table, column, range(len(table)))[0].kind
+        return learn(read_values(table, column), range(len(table))).kind
     except DataError:  # Its fault is reported if the column is chosen.
         return "number"
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from purenn import DataError, DivergedError, History, Model, Network, train
 from purenn.model.baseline import linear_model
+from purenn.model.evaluation import Trial
 from purenn.model.fitting import assemble
 
 Settings = dict[str, Any]
@@ -59,7 +60,9 @@ class Run:
         self._phases[-1][2] += 1
 
     def model(self) -> Model:
-        return assemble(self.problem, self.net, self.linear, self.history, ran_out=True)
+        nets = {"network": self.net, "linear": self.linear}
+        trial = Trial(self.problem, nets, self.history)
+        return assemble(trial, [trial], range(len(self.problem.test_y)), advice={})
 
     def code(self) -> str:
         """The Python that gives the network as it is now."""
@@ -78,7 +81,7 @@ class Run:
         for feature in self.schema.used:
             if feature.note:
                 notes.append(f'"{feature.name}": {feature.note}, drawn at the mean.')
-        if self.problem.tested_on == "held-out":
+        if self.problem.tested_on != "training":
             notes.append("Points with a dark edge are held out of training.")
         return notes
 

@@ -11,7 +11,6 @@ from runs import Run
 from purenn import Matrix, Network, PurennError, batches, explain
 from purenn.errors import count
 from purenn.model import summary
-from purenn.show.pictures.gallery import input_names
 from purenn.show.pictures.spaces import Cloud, view_of_hidden
 from purenn.show.pictures.svg import COLOURS, GREY
 
@@ -34,8 +33,10 @@ class Stage:
         x, y, self._held_out = zip(*rows[:: -(-len(rows) // MOST_POINTS)])
         self._x = Matrix(x)
         if target.labels:
-            keys = target.keys
-            groups, labels = list(map(keys.index, y)), list(map(str, target.labels))
+            groups, labels = (
+                list(map(target.labels.index, y)),
+                list(map(str, target.labels)),
+            )
         else:
             groups = [int(value > target.mean) for value in y]
             labels = [f"below {target.mean:.4g}", f"above {target.mean:.4g}"]
@@ -44,7 +45,7 @@ class Stage:
         is_turned = run.settings["data"] == "file" and used[0].name != run.settings["x"]
         order = slice(None, None, -1 if is_turned else 1)
         mean, scale = [f.mean for f in used], [f.scale for f in used]
-        names = input_names(run.schema)
+        names = run.schema.input_names()
         self._cloud = Cloud(
             (self._x * scale + mean)[:, order], names[order], groups, labels
         )

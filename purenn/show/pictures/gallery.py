@@ -10,7 +10,6 @@ from typing import Any, Callable
 
 from purenn.linalg import Matrix
 from purenn.model.evaluation import Outcome, outputs
-from purenn.model.schema import Schema
 from purenn.model.trained import Model
 from purenn.nn.network import Network
 from purenn.show.pictures import charts, grids, spaces
@@ -43,15 +42,15 @@ def gallery(model: Model) -> dict[str, Callable[[], Picture]]:
             pictures |= {"predictions": view.predictions, "hidden": view.hidden}
         if schema.image:
             pictures["mistakes"] = view.mistakes
-        if len(outcome.history.loss) > 1:
-            pictures["loss"] = partial(charts.loss_curves, outcome.history)
+        if len((history := outcome.trials[0].history).loss) > 1:
+            pictures["loss"] = partial(charts.loss_curves, history)
     if schema.image:
         pictures["units"] = partial(_units, model)
     elif sum(bool(layer.affine()) for layer in model.network.layers) <= MOST_LAYERS:
         labels = schema.target.labels
         ends = labels[1:] if len(labels) == 2 else labels or [schema.target.name]
         pictures["network"] = partial(
-            diagram, model.network, None, input_names(schema), ends
+            diagram, model.network, None, schema.input_names(), ends
         )
     return pictures
 
@@ -77,7 +76,7 @@ class _View:
         target, y = self.schema.target, [self.actual[i] for i in self.rows]
         labels: list[Any] = list(target.labels)
         if labels:
-            keys = {key: i for i, key in enumerate(target.keys)}
+            keys = {key: i for i, key in enumerate(target.labels)}
             groups = [keys.get(key, len(keys)) for key in y]
             labels += ["a class not seen in training"] * (len(keys) in groups)
         else:
@@ -89,7 +88,7 @@ class _View:
                 f"{high:.4g} or more",
             ]
         points = self.x * self.scale + self.mean
-        return spaces.Cloud(points, input_names(self.schema), groups, labels)
+        return spaces.Cloud(points, self.schema.input_names(), groups, labels)
 
     def _on_grid(self, answer: Callable[[Matrix], Any]) -> dict[str, Any]:
         def run(net: Network, grid: Matrix) -> Any:
@@ -154,19 +153,3 @@ def _units(model: Model) -> Picture:
     return grids.tiles(
         "What each hidden unit looks for", key, units, model.schema.image[1]
     )
-
-
-def input_names(schema: Schema) -> list[str]:
-    """A name for each of the network's inputs.
-
-    >>> from purenn import prepare, read_table
-    >>> input_names(prepare(read_table("penguins")).schema)[2:4]
-    ['island: Torgersen', 'bill_length_mm']
-    """
-    names = []
-    for feature in schema.used:
-        name = feature.name + " (days since 1970)" * (feature.kind == "date")
-        names += [f"{name}: {'empty' if c == '' else c}" for c in feature.labels] or [
-            name
-        ]
-    return names or ["pixel 1", "pixel 2"]

@@ -72,13 +72,22 @@ class Worksheet:
         >>> Worksheet("Sums").markdown()
         '# Sums'
         """
-        parts = [f"# {self.title}"]
+        parts = [f"# {_literal(' '.join(self.title.split()))}"]
         for kind, text in self._parts:
-            if kind == "working":
-                parts.append(f"```text\n{text}\n```")
-            else:
-                plain = re.sub(r"[\\*_`<\[]", r"\\\g<0>", paragraph(text))
-                parts.append(f"## {plain}" if kind == "heading" else plain)
+            if kind == "working":  # The fence must be longer than any inside it.
+                fence = "`" * max(
+                    [3, *(len(run) + 1 for run in re.findall("`+", text))]
+                )
+                parts.append(f"{fence}text\n{text}\n{fence}")
+            elif kind == "heading":
+                parts.append(f"## {_literal(' '.join(text.split()))}")
+            else:  # At the start of a line, more characters mean something.
+                starts = r"^([0-9]*)((?<=[0-9])[.)](?= |$)|(?<![0-9])[-+=])"
+                parts.append(
+                    re.sub(
+                        starts, r"\1\\\2", _literal(paragraph(text)), flags=re.MULTILINE
+                    )
+                )
         return "\n\n".join(parts)
 
     def html(self) -> str:
@@ -109,3 +118,8 @@ class Worksheet:
 
     def __repr__(self) -> str:
         return f"<Worksheet: {self.title}>"
+
+
+def _literal(text: str) -> str:
+    """Text in which Markdown finds no markup."""
+    return re.sub(r"[\\*_`<>\[#~|&$]", r"\\\g<0>", text)

@@ -1,0 +1,71 @@
+"""Labels: which cells of a column mean the same.
+
+Letter case and spacing do not count, and 1.0 is 1. Beyond that, two ways of writing
+are two labels if one column has both, and otherwise they match each other.
+
+>>> labels = labels_in(["red", "3.1", "RED ", "3.10", "NA", "7"])
+>>> labels
+('3.1', '3.10', '7', 'red', '')
+>>> match(labels, ["Red", "3.10", "07", "?", "tan"])
+['red', '3.10', '7', '', 'tan']
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from purenn.data.cells import Cell, label_forms, label_key
+from purenn.data.columns import for_each
+
+
+def labels_in(column: Sequence[Cell], keep_words: bool = False) -> tuple[Cell, ...]:
+    """The labels as first written, in order. Being empty is one too, and comes last.
+
+    A word such as NA means empty, unless it is written like a name (Na), or you
+    `keep_words`. Letter case counts if ignoring it would leave just one label.
+
+    >>> labels_in(["Aa", "AA", "aa"]), labels_in(["K", "Na"]), labels_in(["NA"], True)
+    (('AA', 'Aa', 'aa'), ('K', 'Na'), ('NA',))
+    """
+    found: dict[tuple[str, ...], Cell] = {}
+    for cell in dict.fromkeys(column):
+        text, lower, key = label_forms(cell)
+        is_word = key or (text.isalpha() and text.istitle()) or (keep_words and text)
+        found.setdefault((lower, text) if is_word else (), cell if is_word else "")
+    first = {forms[:1]: cell for forms, cell in reversed(found.items())}
+    labels = found if len(first.keys() - {()}) == 1 else first
+    return tuple(sorted(labels.values(), key=_natural_order))
+
+
+def lookup(labels: Sequence[Cell]) -> dict[str, Cell]:
+    """The label for each form. A closer form wins. Only the empty label has ""."""
+    forms = [(label_forms(label), label) for label in reversed(labels)]
+    pairs = ((each[k], label) for k in (2, 1, 0) for each, label in forms)
+    return {form: label for form, label in pairs if form or label == ""}
+
+
+def match(labels: Sequence[Cell], column: Sequence[Cell]) -> list[Cell]:
+    """The label of each cell. One that has none gives its key."""
+    known = lookup(labels)
+
+    def label_of(cell: Cell) -> Cell:
+        forms = label_forms(cell)
+        return next((known[form] for form in forms if form in known), forms[-1])
+
+    return for_each(label_of, column)
+
+
+def merged(column: Sequence[Cell], labels: Sequence[Cell]) -> list[tuple[Cell, Cell]]:
+    """Each cell that differs from its label in letter case, and that label."""
+    pairs = dict(zip(column, labels)).items()
+    return [
+        (a, b) for a, b in pairs if b != "" and label_forms(a)[0] != label_forms(b)[0]
+    ]
+
+
+def _natural_order(label: Cell) -> tuple[int, float, str, str]:
+    text, lower, _ = label_forms(label)
+    if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", key := label_key(label)):
+        return 0, float(key), lower, text
+    return (1 if text else 2), 0, lower, text

@@ -1,0 +1,56 @@
+"""A table of pixels, such as MNIST as a CSV file: each row is a square picture.
+
+Such a table is kept as bytes, and all of its columns share one scale.
+
+>>> table = Table([f"p{j}" for j in range(64)], [[0] * 63 + [16]] * 3)
+>>> images = as_images(table, table.columns)
+>>> images, images.brightest
+(<3 images of 8x8 pixels>, 16)
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+
+from purenn.data.idx import Images
+from purenn.data.table import Table
+from purenn.errors import DataError, quoted
+
+_LEVELS: dict[object, int] = {
+    cell: n for n in range(256) for cell in (n, str(n), f"{n}.0")
+}
+
+
+def is_square(names: Sequence[str]) -> bool:
+    """Are these a square number of columns, 64 or more, named alike but for numbers?"""
+    stems = {re.sub("[0-9]+", "", name) for name in names}
+    return len(stems) == 1 and math.isqrt(len(names)) ** 2 == len(names) >= 64
+
+
+def as_images(table: Table, names: Sequence[str]) -> Images | None:
+    """These columns as images, or None unless all hold whole numbers from 0 to 255."""
+    pixels, brightest = bytearray(len(table) * len(names)), 1
+    for j, name in enumerate(names):
+        try:
+            levels = bytes(map(_LEVELS.__getitem__, table[name]))
+        except KeyError:
+            return None
+        pixels[j :: len(names)] = levels
+        brightest = brightest if brightest == 255 else max(brightest, max(levels))
+    side = math.isqrt(len(names))
+    return Images(pixels, side, side, brightest)
+
+
+def required(table: Table, names: Sequence[str]) -> Images:
+    """The same, for a model that was trained on pixels."""
+    for name in [] if (images := as_images(table, names)) else names:
+        for i, cell in enumerate(table[name]):
+            if cell not in _LEVELS:
+                raise DataError(
+                    f"{table.place(i, name)}: {quoted(cell)} is not a pixel, which is "
+                    "a whole number from 0 to 255."
+                )
+    assert images
+    return images

@@ -1,0 +1,201 @@
+"""The user's data, read once: its columns, its target and what there is to note.
+
+Nothing is learned here. Means, scales and labels come later, from the training rows of
+each split.
+
+>>> data = from_table(Table(["x", "y"], [[1, 2.5], [2, 4.5], [3, "?"]]))
+>>> data.rows, data.notes
+(2, ['Left out 1 row with no "y".'])
+"""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from purenn.data import features, pixels
+from purenn.data.columns import kind_of, shown_spellings
+from purenn.data.features import GAP, Column, Feature, read_values
+from purenn.data.idx import Images
+from purenn.data.labels import merged
+from purenn.data.table import Table, as_table, check_size
+from purenn.errors import DataError, count, look_up, quoted, some
+from purenn.model.schema import Schema
+from purenn.model.target import read_target, with_target
+
+Pair = tuple[Images, Sequence[Any]]
+
+
+class Dataset(NamedTuple):
+    """The first `rows` are the user's data. Those of a test file follow them."""
+
+    schema: Schema  # As all of the first `rows` would teach it.
+    columns: list[Column]
+    images: Images | None  # The inputs, if they are pixels.
+    y: Sequence[Any]
+    rows: int
+    notes: list[str]
+    time: Column | None = None  # A column of dates by which the rows are in order.
+
+
+def from_table(
+    table: Table,
+    target: str | None = None,
+    ignore: Sequence[str] = (),
+    category: Sequence[str] = (),
+    task: str | None = None,
+    test: Table | None = None,
+) -> Dataset:
+    """Choose the task, and read each column. The arguments are those of `fit`."""
+    target = table.columns[-1] if target is None else table.name(target)
+    ignored, categories = (set(map(table.name, names)) for names in (ignore, category))
+    if target in ignored:
+        raise DataError(f"{quoted(target)} is the target, so it cannot be ignored.")
+    if task is not None:
+        task = look_up("task", task, {t: t for t in ("classification", "regression")})
+    elif target in categories:
+        task = "classification"
+    notes: list[str] = []
+    words = tuple(set(table[target]) - {""}) if target in categories else ()
+    whole, table = table, with_target(table, target, words, notes)
+    goal, rows = read_target(table, target, task, bool(words)), range(len(table))
+
+    names = [name for name in table.columns if name != target]
+    used = [n for n in names if n not in ignored and n != "(row names)"]
+    is_square = pixels.is_square(used) and not categories - {target}
+    images = pixels.as_images(table, used) if is_square else None
+    if not images:
+        check_size(table.source, len(table), len(table.columns), pixels=False)
+
+    def read(name: str) -> Column:
+        if name in ignored:
+            return Column(Feature(name, "ignored", "as asked"))
+        if images and name != "(row names)":
+            top = float(images.brightest)
+            return Column(Feature(name, "number", scale=top, high=top))
+        return read_values(table, name, "category" if name in categories else None)
+
+    *columns, goal = _with_spellings([*map(read, names), goal], whole, bool(images))
+    learned = [c.feature if images else features.learn(c, rows) for c in columns]
+    place, shape = table.columns.index(target), images.shape[1:] if images else ()
+    schema = Schema(learned, goal.feature, place, shape, table.has_header)
+    if not schema.used:
+        why = some([f"{quoted(f.name)}: {f.note}" for f in learned], 10)
+        raise DataError(
+            f"{table.source} has no column to predict {quoted(target)} from "
+            f"({why or 'it is the only one'})."
+        )
+    if not images:
+        read_in = [c for c, feature in zip(columns, learned) if feature.width]
+        notes += _notes([*read_in, goal], table, whole)
+    data = Dataset(schema, columns, images, goal.values, len(table), notes)
+    if test is None:
+        return data._replace(time=_time_order(columns, table, ignored))
+
+    test = with_target(schema.align(test), target, goal.feature.labels, notes)
+    if images:
+        return _with_test(data, pixels.required(test, used), test)
+    columns = [
+        c._replace(values=c.values + f.read(test)) if f.width else Column(f)  # type: ignore[operator]
+        for c, f in zip(columns, learned)
+    ]
+    return _with_test(data._replace(columns=columns), None, test)
+
+
+def from_images(training: Pair, test: Pair | None = None) -> Dataset:
+    """The same for images and their labels.
+
+    >>> from_images((Images(bytes(range(120)), 2, 2), [0, 1, 2] * 10)).schema.sizes
+    (4, 3)
+    """
+    for images, labels in filter(None, [training, test]):
+        if not isinstance(images, Images) or len(images) != len(labels):
+            raise DataError("images need one label each, as the pair (images, labels).")
+    images, table = training[0], as_table(training[1]).named(["label"])
+    goal = read_target(table, "label", "classification")
+    schema = Schema([], goal.feature, image=images.shape[1:])
+    data = Dataset(
+        schema, [], Images(images.pixels, *schema.image), goal.values, len(images), []
+    )
+    if not test:
+        return data
+    schema.check_images(test[0])
+    return _with_test(data, test[0], as_table(test[1]).named(["label"]))
+
+
+def _with_test(data: Dataset, images: Images | None, test: Table) -> Dataset:
+    """Add the test rows' targets, and their pixels if the inputs are images."""
+    target = data.schema.target
+    y = target.read(test)
+    known = set(target.labels)
+    if strange := [i for i, label in enumerate(y) if known and label not in known]:
+        label = quoted(test[target.name][strange[0]])
+        what = f"Training never saw the class of {count(len(strange), 'test row')}"
+        if 2 * len(strange) > len(y):
+            raise DataError(
+                f"{test.place(strange[0], target.name)}: {label} is no class. {what}.\n"
+                "  The classes of the training rows are "
+                f"{some([*map(quoted, target.labels)])}."
+            )
+        data.notes.append(f"{what}, such as {label}. They count as wrong.")
+    if images and (ours := data.images):
+        both = bytes(ours.pixels) + images.pixels
+        images = Images(both, ours.shape[1], ours.shape[2], ours.brightest)
+    return data._replace(images=images, y=[*data.y, *y])
+
+
+def _notes(columns: list[Column], table: Table, whole: Table) -> list[str]:
+    """One note for each kind of thing that the user may not expect."""
+    merges, strays, notes = [], [], []
+    for feature, values, _ in columns:
+        name = quoted(feature.name)
+        if feature.kind == "category":
+            pairs = merged(table[feature.name], values)
+            merges += [f"{quoted(a)} with {quoted(b)} in {name}" for a, b in pairs]
+        elif feature.kind == "number" and (odd := features.stray(values)) is not None:
+            row = whole.lines.index(table.lines[values.index(odd)]) + 1
+            more = values.count(odd) - 1
+            strays.append(
+                f"{name} is {odd:g} in row {row:,}" + f" and {more} more" * bool(more)
+            )
+    if merges:
+        notes.append(f"Merged labels that differ in letter case: {some(merges, 5)}.")
+    if strays:
+        notes.append(
+            f"A value far from the others is a likely cause of a poor score: "
+            f'{some(strays, 4)}. If it means "unknown", empty those cells.'
+        )
+    labels = columns[-1].feature.labels
+    if len(labels) > 2 and all(type(label) in (int, float) for label in labels):
+        notes.append("If these are amounts and not classes, pass --task regression.")
+    return notes
+
+
+def _time_order(
+    columns: list[Column], table: Table, ignored: set[str]
+) -> Column | None:
+    """A column in which each row has its own date, oldest or newest first."""
+    for column in columns:
+        name = column.feature.name
+        if name in ignored and kind_of(table, name) == "date":  # It still orders them.
+            with contextlib.suppress(DataError):
+                column = read_values(table, name, "date")
+        if column.feature.kind == "date" and GAP not in (days := column.values):
+            if {(b > a) - (b < a) for a, b in zip(days, days[1:])} in ({1}, {-1}):
+                return column
+    return None
+
+
+def _with_spellings(columns: list[Column], table: Table, skip: bool) -> list[Column]:
+    """A column that shows no spelling of its own takes that of its file."""
+    for kind in [] if skip else ["number", "date"]:
+        if any(c.feature.kind == kind and not c.feature.spelling for c in columns):
+            shown = shown_spellings(table, kind)
+            usual = table.spellings.get(kind) or (
+                shown.pop() if len(shown) == 1 else ""
+            )
+            for j, (f, *_) in enumerate(columns):
+                if f.kind == kind and not f.spelling:
+                    columns[j] = columns[j]._replace(feature=f._replace(spelling=usual))
+    return columns
