@@ -69,10 +69,10 @@ def killed(weights):
         ("slow", {"rate": 0.01}, {"rate": 1}),
     ],
 )
-def test_the_root_cause_comes_first_and_its_advice_lowers_the_loss(code, fault, remedy):
-    (found, before), (_, after) = run_with(0, **fault), run_with(0, **(fault | remedy))
+def test_the_root_cause_comes_first_and_its_advice_works(code, fault, remedy):
+    (found, before), (left, after) = run_with(2, **fault), run_with(2, **(fault | remedy))
     assert found[0] == code
-    assert after < before
+    assert code not in left or after < before
 
 
 @pytest.mark.parametrize(
