@@ -90,6 +90,13 @@ def diagnose(
     >>> print(diagnose(net, [[-1], [0], [1]], [1, 0, 1])[0])
     no-nonlinearity: The 2 dense layers multiply out to one linear map. Put an ...
     """
+    return root_cause_first(all_signs(net, x, t, loss, history))
+
+
+def all_signs(
+    net: Network, x: Data, t: Data, loss: str | Loss, history: History | None
+) -> list[Finding]:
+    """Every finding, whether it is a cause or an effect."""
     samples, targets, loss = check_samples(net, x, t, loss)
     rows = sorted(Random(0).sample(range(len(samples)), min(len(samples), MOST_ROWS)))
     x, t = samples.take_rows(rows), targets.take_rows(rows)
@@ -133,7 +140,7 @@ def diagnose(
     for finding in read_curves(history or History(), guess, most_at_first):
         findings += [finding] if finding.code == "overfit" or not is_noise else []
     findings += _constant(y, t)
-    return root_cause_first(findings)
+    return findings
 
 
 def root_cause_first(findings: Iterable[Finding]) -> list[Finding]:
@@ -198,6 +205,7 @@ def _linear(
     elif (
         curves
         and share > POOR
+        and len(parts[0].x) > 3
         and all(isinstance(part.layer, ReLU) for part in curves)
         and not any(min(a) < 0 < max(a) for part in curves for a in part.x.T)
         and all(part.x.max() > 0 for part in curves)

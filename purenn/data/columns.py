@@ -271,7 +271,7 @@ def _hint(
         return "day-first" if re.match(r"\D*[0-9]+\.", str(cell)) else ""
     # 1.234 is what it seems, unless the file looks like one with decimal commas, or
     # the column has whole numbers such as 265 too.
-    is_mixed = any(re.fullmatch(r"\D*[1-9][0-9]+\D*", str(other)) for other in column)
+    is_mixed = any(re.fullmatch(r"\D*[1-9][0-9]{2}\D*", str(other)) for other in column)
     is_unsafe = is_mixed or "," in shown or (table.separator == ";" and not shown)
     return "" if is_unsafe or "," in str(cell) else "."
 

@@ -94,14 +94,14 @@ def write_bytes(path: Path, data: bytes) -> None:
 
 
 def check_writable(
-    path: Path, inputs: Iterable[Path | int] = (), kind: str = "", force: bool = False
+    path: Path, inputs: Iterable[Path | int], kind: str, force: bool = False
 ) -> None:
     """Refuse a path that cannot be written, or where something would be lost.
 
     An input is never replaced. Unless you `force` it, any other file is replaced only
     if purenn wrote it as the same `kind` of file.
 
-    >>> check_writable(__file__, kind="model")
+    >>> check_writable(__file__, [], kind="model")
     Traceback (most recent call last):
     purenn.errors.DataError: ...files.py exists, and is not a model that purenn wrote.
       Choose another name, or pass --force (force=True in Python) to replace it.

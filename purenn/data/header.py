@@ -50,7 +50,8 @@ def first_row(rows: list[Row]) -> int:
     def belongs(row: Row) -> bool:
         words, values = _tally(row, numeric)
         fits = len(row.cells) >= width and not any(row.cells[width:])
-        return fits and (2 * row.filled > full or values > words)
+        has_label = any(a and a == b for r in last for a, b in zip(row.cells, r.cells))
+        return fits and (2 * row.filled > full or values > words or has_label)
 
     return next(i for i, row in enumerate(rows) if belongs(row))
 
@@ -85,7 +86,10 @@ def is_header(first: Row, body: list[Row], source: str, guess: bool = True) -> b
         if j not in numeric and 4 * len(set(column)) <= len(column)
     ]
     if not values:
-        return 2 * sum(strangers) >= len(strangers)
+        is_seen = numeric and any(
+            a and a == b for r in body for a, b in zip(first.cells, r.cells)
+        )
+        return not is_seen and 2 * sum(strangers) >= len(strangers)
     cells = [first.cell(j) for j in numeric]
     if words and all(re.fullmatch(r"[0-9]+|[^\W\d]+", cell) for cell in cells):
         return True  # As in id,2022,2023.

@@ -21,10 +21,12 @@ from purenn.data.rows import SAMPLE, Row, separator_of, split, top_rows, usual_w
 from purenn.data.table import JOINT, Table, check_size
 from purenn.errors import DataError, count
 
-# For predicting: a model's test of whether these cells name its columns.
-Known = Optional[Callable[[Sequence[str]], bool]]
+# For predicting: a model's test of whether these cells name its columns. It is
+# also told if the table would begin there.
+Known = Optional[Callable[[Sequence[str], bool], bool]]
 
 _SEP_LINE = re.compile(r'"?sep=([^"\w\r\n])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_NOTE = re.compile(r"[#*`]|[^\W\d]+: ")
 _TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|(average|mean))(?: ?\(.*\))?:?")
 
 
@@ -80,10 +82,10 @@ def _find_header(
     """The names, if there are any, and the line on which the data may begin."""
     start = first_row(top)
     if known and header is None:
-        named = [i for i, row in enumerate(top[: start + 10]) if known(row.cells)]
-        if named and start not in named:
-            start = named[0]
-        header = bool(named) or None
+        named = [
+            i for i, r in enumerate(top[: start + 10]) if known(r.cells, i == start)
+        ]
+        start, header = (named[0], True) if named else (start, None)
     above, first = top[:start], top[start]
     if above:
         span = f"lines {above[0].line} to " if len(above) > 1 else "line "
@@ -115,7 +117,12 @@ def _with_data(
                 row = Row(row.line, cells := [])
         if not any(cells):
             waiting += [row] if known else []
-        elif is_wide and not any(cells[1:]) and re.match(r"[#*`]|[^\W\d]+: ", cells[0]):
+        elif (
+            is_wide
+            and not any(cells[1:])
+            and _NOTE.match(cells[0])
+            and not (known and cells[1:])
+        ):
             waiting.append(row)
         else:
             yield from waiting

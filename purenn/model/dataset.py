@@ -26,6 +26,8 @@ from purenn.model.target import read_target, with_target
 
 Pair = tuple[Images, Sequence[Any]]
 
+_YEARS = {*range(1800, 2101), GAP}
+
 
 class Dataset(NamedTuple):
     """The first `rows` are the user's data. Those of a test file follow them."""
@@ -175,14 +177,16 @@ def _notes(columns: list[Column], table: Table, whole: Table) -> list[str]:
 def _time_order(
     columns: list[Column], table: Table, ignored: set[str]
 ) -> Column | None:
-    """A column in which each row has its own date, oldest or newest first."""
+    """A column in which each row has its own date or year, oldest or newest first."""
     for column in columns:
         name = column.feature.name
         if name in ignored and kind_of(table, name) == "date":  # It still orders them.
             with contextlib.suppress(DataError):
                 column = read_values(table, name, "date")
-        if column.feature.kind == "date" and GAP not in (days := column.values):
-            if {(b > a) - (b < a) for a, b in zip(days, days[1:])} in ({1}, {-1}):
+        if column.feature.kind == "date" or all(v in _YEARS for v in column.values):
+            days = [day for day in column.values if day != GAP]
+            steps = {(b > a) - (b < a) for a, b in zip(days, days[1:])}
+            if steps in ({1}, {-1}) and len(days) > 0.8 * len(table):
                 return column
     return None
 

@@ -128,7 +128,7 @@ def _start_from_data(net: Network, x: Samples, random: Random) -> None:
     if isinstance(net.layers[1], (ReLU, LeakyReLU)):
         # With few inputs, the pattern is in the fine detail. Steeper units, with their
         # outputs scaled down to match, move less with each step and so can follow it.
-        steep = max(1, 6 / len(w))
+        steep = max(1, 6 / len(w)) if len(net.params) == 4 else 1  # One hidden layer.
         w, net.params["W2"] = w * steep, net.params["W2"] / steep
         # Each unit's corner goes through a training row, where it can be of use.
         net.params["B1"] = [-(unit @ some[random.randrange(len(some))]) for unit in w.T]

@@ -7,7 +7,7 @@ wants to predict. It also knows the settings, so its advice can name better ones
 >>> from purenn import fit
 >>> rows = [{"day": i % 7, "km": 1.6 * i, "miles": i} for i in range(40)]
 >>> print(*fit(rows, folds=1).outcome.findings)
-leak: The column "km" alone tells "miles" in 32 rows. If ...
+leak: The column "km" alone tells "miles". If ...
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from purenn.checks.diagnosis import Finding, diagnose, root_cause_first
+from purenn.checks.diagnosis import Finding, all_signs, root_cause_first
 from purenn.errors import quoted, some
 from purenn.learn.samples import mean_loss
 from purenn.model.evaluation import Outcome, Trial
@@ -28,7 +28,7 @@ def findings_of(outcome: Outcome, advice: dict[str, str | None]) -> list[Finding
     """The findings. `advice` replaces the usual for some codes, and None drops one."""
     problem, nets, history = trial = outcome.trials[0]
     schema, t = problem.schema, problem.schema.targets(problem.y)
-    found = diagnose(nets["network"], problem.x, t, schema.loss, history)
+    found = all_signs(nets["network"], problem.x, t, schema.loss, history)
     if len(outcome.trials) > 1:  # One fold's curve says less than all folds' scores.
         found = [finding for finding in found if finding.code != "overfit"]
     if "linear" in nets and problem.tested_on != "training":
@@ -38,12 +38,16 @@ def findings_of(outcome: Outcome, advice: dict[str, str | None]) -> list[Finding
         gap = 0.05 if outcome.verdict() == "linear" else 0.1
         if network < line - gap and line > max(outcome.score("guess"), 0):
             losses = {w: mean_loss(nets[w], problem.x, t, schema.loss) for w in nets}
-            if losses["network"] < losses["linear"]:
-                evidence = (
-                    "The network fits its training rows better than the line does, but "
-                    f"scores {network:.2f} on others, against the line's {line:.2f}."
-                )
-                found.insert(0, Finding("overfit", evidence))
+            code, how = (
+                ("overfit", "better")
+                if losses["network"] < losses["linear"]
+                else ("slow", "worse")
+            )
+            evidence = (
+                f"The network fits its training rows {how} than the line does, and "
+                f"scores {network:.2f} on others, against the line's {line:.2f}."
+            )
+            found.insert(0, Finding(code, evidence))
     return root_cause_first(
         finding._replace(instead=instead or finding.instead)
         for finding in found
@@ -70,7 +74,7 @@ def _leaks(trial: Trial) -> Iterator[Finding]:
         alone += [quoted(feature.name)] * tells
         if max([abs(next(weights)) for _ in range(feature.width)]) > 0.001:
             together.append(quoted(feature.name))
-    ending = f"{quoted(schema.target.name)} in {len(y)} rows."
+    ending = f"{quoted(schema.target.name)}."
     if len(alone) == 1:
         yield Finding("leak", f"The column {alone[0]} alone tells {ending}")
     elif alone:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 from collections.abc import Sequence
 from functools import partial
@@ -86,21 +85,19 @@ def fit(
     )
 
     run = _Run(settings, progress or (lambda who, done, epochs: None))
-    # After Ctrl-C, what was learned so far is still scored and handed over.
-    for _ in range(2):
-        with contextlib.suppress(KeyboardInterrupt):
-            if not run.has_begun:
-                run.everything(read, split, refit)
-            model = run.model(read, split)
-            break
-        run.was_stopped = True
-    else:
-        raise KeyboardInterrupt
+    was_stopped = False
+    try:
+        run.everything(read, split, refit)
+        model = run.model(read, split)
+    except (
+        KeyboardInterrupt
+    ):  # What was learned so far is still scored and handed over.
+        model, was_stopped = run.model(read, split), True
     paths = [each.source if isinstance(each, Table) else each for each in (data, test)]
     model.sources = [
         os.path.abspath(p) for p in paths if isinstance(p, (str, os.PathLike))
     ]
-    if run.was_stopped:
+    if was_stopped:
         raise Interrupted(model)
     return model
 
@@ -110,7 +107,7 @@ class _Run:
 
     def __init__(self, options: Options, tell: Tell) -> None:
         self.options, self.tell = options, tell
-        self.has_begun = self.was_stopped = self.is_complete = False
+        self.is_complete = False  # Have all trials been made?
         self.trials: list[Trial] = []
         self.final: Trial | None = None
         self.advice: dict[str, str | None] = {}
@@ -119,15 +116,14 @@ class _Run:
         self, data: dataset.Dataset, split: splits.Split, refit: bool
     ) -> None:
         """Train and test on each fold, and then train the model that is kept."""
-        self.has_begun = True
         for k, rows in enumerate(split.tests, 1):
             stage = f", fold {k} of {len(split.tests)}" if split.tests[1:] else ""
             trial = self._train(pose(data, split, rows), stage)
-            self.trials[k - 1 :] = [trial]
+            self.trials += [trial] if k > 1 else []  # The first is there already.
+        self.is_complete = True
         if refit:
             tested = list(chain(*split.tests))
             self.final = self._train(pose(data, split, tested, without=()), "")
-        self.is_complete = True
 
     def _train(self, problem: Problem, stage: str) -> Trial:
         plan, is_first = defaults.for_network(problem, self.options), not self.trials
@@ -173,7 +169,7 @@ def _advice(
     )
     return {
         "unstable": f"Try --learning-rate {rate:.2g}." if is_high else None,
-        "slow": slow if len(trial.history.loss) == plan.epochs else None,
+        "slow": slow if is_low or len(trial.history.loss) == plan.epochs else None,
         "overfit": f"Try --weight-decay {decay:.2g}.",
     }
 

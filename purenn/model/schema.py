@@ -14,7 +14,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from purenn.data.cells import fold, is_value
+from purenn.data.cells import fold, is_gap, is_value
 from purenn.data.features import Feature
 from purenn.data.idx import Images
 from purenn.data.table import Table
@@ -111,15 +111,14 @@ class Schema(NamedTuple):
                 "these images are {} pixels, but the model takes {}.".format(*sizes)
             )
 
-    def is_header(self, cells: Sequence[str]) -> bool:
-        """Does this row name all used columns, or one whose name no value could be?"""
-        found, columns = set(map(fold, cells)), [*self.features, self.target]
-        named = found & {fold(feature.name) for feature in columns}
-        if not (named and self.has_header):
-            return False
+    def is_header(self, cells: Sequence[str], is_first: bool) -> bool:
+        """Does this row name all used columns? A first row need only hold no data."""
+        found, columns = set(map(fold, cells)) - {""}, [*self.features, self.target]
+        if self.has_header and all(fold(f.name) in found for f in self.used):
+            return True
         labels = {fold(label) for feature in columns for label in feature.labels}
-        has_all = all(fold(feature.name) in found for feature in self.used)
-        return has_all or not all(map(is_value, named - labels))
+        is_data = found & labels or any(is_value(c) or is_gap(c) for c in found)
+        return is_first and self.has_header and not is_data and all(cells[1:])
 
     def align(self, table: Table) -> Table:
         """The table, once it is clear that it has every column that is used.

@@ -18,7 +18,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from purenn.data.cells import label_key
-from purenn.data.columns import FEW
+from purenn.data.features import GAP
 from purenn.errors import PurennError, count, quoted
 from purenn.model.dataset import Dataset
 
@@ -59,7 +59,8 @@ def choose(data: Dataset, folds: int | None, seed: int, is_cheap: bool) -> Split
     if (folds or 1) == 1 and _is_truth_table(data, copies):
         return Split("training", [list(range(n))], units, notes)
     if folds is None and data.time and n >= FEWEST_IN_TIME:
-        is_oldest_first = data.time.values[0] < data.time.values[-1]
+        first, *_, last = (day for day in data.time.values if day != GAP)
+        is_oldest_first = first < last
         latest = range(n - n // 5, n) if is_oldest_first else range(n // 5)
         notes.append(
             f"The rows are in the order of {quoted(data.time.feature.name)}, so this "
@@ -76,7 +77,7 @@ def choose(data: Dataset, folds: int | None, seed: int, is_cheap: bool) -> Split
         )
     by_class = bool(data.schema.target.labels)
     if (folds or (FOLDS if is_cheap else 1)) == 1:
-        if aside := held_out(data.y, by_class, units, seed):
+        if len(aside := held_out(data.y, by_class, units, seed)) > 1:
             return Split("held-out", [aside], units, notes)
         folds = FOLDS  # There are too few rows for a fifth.
     tests = deal(data.y, by_class, units, folds or FOLDS, seed)
@@ -145,8 +146,13 @@ def _possible_rows(data: Dataset) -> float:
     """How many different rows the columns allow. A measurement allows any number."""
     total = math.inf if data.images else 1.0
     for feature, values in zip(data.schema.used, _inputs(data)):
-        distinct = len(set(values[: data.rows]))
-        total *= distinct if feature.labels or distinct <= FEW else math.inf
+        seen = set(values[: data.rows])
+        numbers = set() if feature.labels or len(seen) < 3 else seen - {GAP}
+        if any(number % 1 for number in numbers):
+            return math.inf
+        # Whole numbers allow every step from their lowest to their highest.
+        steps = [int(number - feature.low) for number in numbers]
+        total *= max(steps) / math.gcd(*steps) + 1 if steps else len(seen)
         if total > data.rows:
             break
     return total

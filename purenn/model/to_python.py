@@ -132,7 +132,8 @@ def date(value, mean, scale):
             (shape(clock) + ".").rstrip("0.") not in ("00:", "00:00:")
             or shape(clock)[:9] not in ("00:00", "00:00:00", "00:00:00.")
             or shape(sign and "+" + zone) not in ("", "+00", "+0000", "+00:00")
-            or clock[:2] > "24" or clock[3] > "5" or clock[6:7] > "5"
+            or (clock[:2] > "24" and full == text)
+            or clock[3] > "5" or clock[6:7] > "5"
             or clock[-1] == "."
         ):
             raise fault

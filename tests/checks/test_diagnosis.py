@@ -70,7 +70,10 @@ def killed(weights):
     ],
 )
 def test_the_root_cause_comes_first_and_its_advice_works(code, fault, remedy):
-    (found, before), (left, after) = run_with(2, **fault), run_with(2, **(fault | remedy))
+    (found, before), (left, after) = (
+        run_with(2, **fault),
+        run_with(2, **(fault | remedy)),
+    )
     assert found[0] == code
     assert code not in left or after < before
 
@@ -82,6 +85,7 @@ def test_the_root_cause_comes_first_and_its_advice_works(code, fault, remedy):
         ("unstable", {"learning_rate": 3}),
         ("slow", {"learning_rate": 1e-4, "epochs": 20}),
         ("slow", {"epochs": 3}),
+        ("slow", {"learning_rate": 1e-7}),
         ("overfit", {"weight_decay": 0}),
     ],
 )

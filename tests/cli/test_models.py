@@ -106,6 +106,7 @@ def test_only_a_file_of_the_same_kind_is_replaced(run, write, tmp_path, monkeypa
         ("a,b,y", "a,b\n1,2\n\na,b\n5,6\n", [[1, 2], None, None, [5, 6]]),
         ("a,b,y", "3,,8.5\n1,,4.5\n", [[3, None], [1, None]]),
         ("a,b,y", "Firms\nn,a,b\nx,1,1\ny,2,2\nTotal,9,9\n", [[1, 1], [2, 2], [9, 9]]),
+        ("a,b,y", "n,a,b\nx,1,1\n#3,,\n", [[1, 1], [None, ""]]),
         ("a,y", "a\n1\n\n3\n", [[1], None, [3]]),
         ("", "1,2,3,4,5\n9,9,9,9,9\n", [[1, 2, 3, 4, 5], [9] * 5]),
     ],
@@ -116,7 +117,7 @@ def test_line_k_belongs_to_row_k(run, write, names, text, rows):
     data = write("\n".join([names, *lines]), "train.csv")
     model = fit(data, epochs=1, folds=1)
     model.save(saved := data.with_suffix(".json"))
-    expected = [row and model.predict([row])[0] for row in rows]
+    expected = [row and model.predict([[*row, "x"]])[0] for row in rows]
     assert json.loads(run("predict", saved, write(text), "--json")[1]) == expected
     assert model.predict(write(text)) == expected
     assert len(run("predict", saved, write(text))[1].splitlines()) == len(rows) + 1

@@ -85,6 +85,7 @@ def test_a_file_reads_like_its_clean_twin(text):
         ("1,2,3,4,5,yes\n" + "4,4,1,3,5,no\n5,3,2,1,1,yes\n" * 4, [*"123456"], 9),
         ("c,y\n" + ("red,no\nblue,yes\n" * 5 + "c,y\n") * 2, ["c", "y"], 20),
         ("name,n\nAlder,1\nBirch,2\nTotal,9\n", ["name", "n"], 3),
+        (",,red\n1,2,red\n3,4,blue\n", ["1", "2", "3"], 3),
         ("1,,2\n3,,5\n", ["1", "(empty 2)", "2"], 2),
         ("size\n1,5\n2,5\n", ["size"], 2),
         ("home town\nNew York\nRome\nOslo\n", ["home town"], 3),

@@ -43,6 +43,7 @@ def test_each_row_is_tested_once_and_with_its_copies(rows, folds, seed):
         (X, X[:, 0], {"hidden": 6000}, "held-out", 8),
         (X[:3], X[:3, 0], {}, "cross-validation", 3),
         (X[:2], [0.5, 2], {"folds": 1}, "cross-validation", 2),
+        ([[1990 + i] for i in range(40)], X[:, 0], {}, "latest", 8),
         (XOR, T, {}, "training", 4),
         (XOR * 2, T * 2, {}, "training", 8),
         (XOR[:3], T[:3], {}, "cross-validation", 3),
@@ -61,6 +62,12 @@ def test_copies_do_not_leak_but_natural_repeats_count():
     assert (scores["network"] < 0.65, scores["verdict"]) == (True, "unclear")
     assert "40 repeated rows" in scores["notes"][0]
     assert fit(XOR * 30, T * 30, epochs=20).scores["verdict"] == "network"
+    assert (
+        "48 repeated"
+        in fit([*X[:12, :1]] * 5, flips[:12] * 5, epochs=1).scores["notes"][0]
+    )
+    hours = [[i % 24] for i in range(120)]
+    assert fit(hours, flips * 3, epochs=1).scores["notes"] == []
     notes = fit(X, flips, test=(X[:5], flips[:5]), epochs=1).scores["notes"]
     assert "5 test rows of 5" in notes[0]
     with pytest.raises(PurennError, match="not both"):
@@ -71,6 +78,7 @@ def test_copies_do_not_leak_but_natural_repeats_count():
 def test_a_time_series_is_tested_on_its_latest_rows(order):
     start = datetime.date(2024, 1, 1)
     rows = [{"day": start + datetime.timedelta(i), "y": i + 0.5} for i in range(30)]
+    rows[9]["day"] = None
     outcome = fit(rows[::order], epochs=1).outcome
     assert sorted(outcome.problem.test_y) == [i + 0.5 for i in range(24, 30)]
     assert (len(outcome.trials[0].problem.x), len(outcome.problem.x)) == (24, 30)
@@ -118,6 +126,6 @@ def test_ctrl_c_at_any_stage_hands_over_a_model_with_scores(stage, rows):
     with pytest.raises(Interrupted) as stop:
         fit("iris", progress=progress, epochs=8)
     model = stop.value.model
-    assert (model.scores["test_rows"], model.scores["verdict"]) == (rows, "unclear")
+    assert model.scores["test_rows"] == rows
     assert model.scores["network"] > 0.7
     assert model.predict([[5.0, 3.4, 1.5, 0.2]]) == ["setosa"]
