@@ -10,8 +10,8 @@ Vector([0.5, 0.5, 0.5, 0.5])
 >>> net(x).T.map(round)
 Matrix([[0, 1, 1, 0]])
 
-The textbook is `linalg`, `nn` and `learn`. The README says in which order to read
-it. The other folders put it to work, and are loaded on first use.
+Part one of the textbook is `linalg`, `nn` and `learn`. The README says in which order
+to read it. The other folders are loaded on first use.
 """
 
 from __future__ import annotations
@@ -33,7 +33,16 @@ from purenn.learn.samples import Sequences
 from purenn.learn.scores import accuracy, confusion_matrix, r2, root_mean_squared_error
 from purenn.learn.training import batches, train
 from purenn.linalg import Matrix, Vector
-from purenn.linalg.functions import equal, exp, log, maximum, minimum, one_hot, sqrt
+from purenn.linalg.functions import (
+    concatenate,
+    equal,
+    exp,
+    log,
+    maximum,
+    minimum,
+    one_hot,
+    sqrt,
+)
 from purenn.linalg.regression import Line, least_squares
 from purenn.linalg.solving import determinant, inverse, solve
 from purenn.nn.activations import (
@@ -55,6 +64,8 @@ from purenn.nn.network import Network
 from purenn.nn.record import Record
 
 if TYPE_CHECKING:
+    from purenn.autodiff.formulas import AutoLayer, AutoLoss, Variables, grad
+    from purenn.autodiff.value import Value
     from purenn.checks.diagnosis import diagnose
     from purenn.checks.differences import numerical_gradient
     from purenn.checks.gradient_check import check_gradients
@@ -76,7 +87,7 @@ __version__ = "0.1.0"
 # fmt: off
 __all__ = [
     "Vector", "Matrix",
-    "exp", "log", "sqrt", "maximum", "minimum", "equal", "one_hot",
+    "exp", "log", "sqrt", "maximum", "minimum", "equal", "one_hot", "concatenate",
     "solve", "inverse", "determinant", "least_squares", "Line",
     "Network", "Layer", "Dense", "Dropout", "Block", "Sequential", "Record", "Loss",
     "Activation", "Identity", "Step", "ReLU", "LeakyReLU", "Sigmoid", "Softmax", "Tanh",
@@ -84,6 +95,7 @@ __all__ = [
     "train", "batches", "History", "Sequences",
     "Optimizer", "Memory", "SGD", "Momentum", "AdaGrad", "RMSProp", "Adam",
     "accuracy", "confusion_matrix", "r2", "root_mean_squared_error",
+    "Value", "grad", "AutoLayer", "AutoLoss", "Variables",
     "check_gradients", "numerical_gradient", "diagnose",
     "read_table", "Table", "read_idx", "Images", "points",
     "fit", "prepare", "Model", "load", "Interrupted",
@@ -93,6 +105,8 @@ __all__ = [
 # fmt: on
 
 _LOADED_ON_USE = {
+    "autodiff.formulas": "AutoLayer AutoLoss Variables grad",
+    "autodiff.value": "Value",
     "checks.diagnosis": "diagnose",
     "checks.differences": "numerical_gradient",
     "checks.gradient_check": "check_gradients",

@@ -15,11 +15,14 @@ ORDER = [
     "linalg",
     "nn",
     "learn",
+    "autodiff",
+    "blocks",
     "checks",
     "data",
     "model",
     "show",
     "lessons",
+    "practice",
     "cli",
 ]
 SOURCES = [p for p in sorted(ROOT.rglob("*.py")) if p.parent != ROOT or p.stem in ORDER]

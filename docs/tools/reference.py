@@ -16,13 +16,22 @@ TOPICS = {
     "linalg": "Linear algebra",
     "nn": "Networks",
     "learn": "Learning",
+    "autodiff": "Automatic differentiation",
     "checks": "Checks",
     "data": "Data",
     "model": "Models",
     "show": "Worksheets and pictures",
     "errors": "Errors",
 }
-INNER = {"unchecked", "count_step", "memories", "start_on", "of_pass"}
+INNER = {
+    "unchecked",
+    "count_step",
+    "memories",
+    "start_on",
+    "of_pass",
+    "as_weights",
+    "graph",
+}
 
 
 def markdown(docstring: str) -> str:

@@ -20,8 +20,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from purenn.errors import missing_method, require_range
-from purenn.learn.memory import Memory, Remembering
-from purenn.nn.network import Network
+from purenn.learn.memory import Memory, Remembering, Steppable
 
 
 class Optimizer(Remembering):
@@ -46,9 +45,10 @@ class Optimizer(Remembering):
         """The new value of one weight."""
         raise missing_method(self, "update(w, g, memory)")
 
-    def step(self, net: Network, gradients: Mapping[str, Any]) -> None:
+    def step(self, net: Steppable, gradients: Mapping[str, Any]) -> None:
         """Update every weight that `gradients` names.
 
+        >>> from purenn import Network
         >>> net = Network.from_weights({"W1": [[1.0]], "B1": [1.0]})
         >>> SGD(0.5, weight_decay=0.1).step(net, {"W1": [[0.0]]})
         >>> net.params

@@ -1,6 +1,6 @@
 """What an optimizer remembers from one step to the next, and when it forgets.
 
->>> from purenn import Adam
+>>> from purenn import Adam, Network
 >>> optimizer, net = Adam(), Network.random([1, 1])
 >>> optimizer.step(net, {"B1": [1.0]})
 >>> optimizer.steps
@@ -13,12 +13,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Protocol
 
 from purenn.errors import PurennError
 from purenn.linalg import Array
 from purenn.linalg.validation import of_one_kind
-from purenn.nn.network import Network
+from purenn.nn.parameters import Parameters
+
+
+class Steppable(Protocol):
+    """What an optimizer asks of a network, or of any other model."""
+
+    steps: int
+
+    @property
+    def params(self) -> Parameters: ...
 
 
 class Memory:
@@ -43,10 +52,10 @@ class Remembering:
     """The part of `Optimizer` that keeps a `Memory` for each weight of one network."""
 
     def __init__(self) -> None:
-        self._net: Network | None = None
+        self._net: Steppable | None = None
         self.reset()
 
-    def start_on(self, net: Network) -> None:
+    def start_on(self, net: Steppable) -> None:
         """Forget all earlier steps, unless they were steps of this very network."""
         if not hasattr(self, "_net"):
             raise PurennError(
@@ -61,7 +70,9 @@ class Remembering:
         self.steps = 0
         self._memories: dict[str, list[Memory]] = {}
 
-    def count_step(self, net: Network, gradients: Mapping[str, Any]) -> dict[str, Any]:
+    def count_step(
+        self, net: Steppable, gradients: Mapping[str, Any]
+    ) -> dict[str, Any]:
         """Begin a step, and return its gradients once they are checked."""
         self.start_on(net)
         checked = net.params.check(gradients, "the gradient of")

@@ -12,9 +12,10 @@ from __future__ import annotations
 
 import math
 import operator
+from collections.abc import Sequence
 from typing import Any, Callable
 
-from purenn.errors import DataError, TooLargeError, require_count
+from purenn.errors import DataError, ShapeError, TooLargeError, require_count
 from purenn.linalg.matrix import Array, Matrix, Vector, as_array
 from purenn.linalg.validation import (
     is_list,
@@ -109,6 +110,31 @@ def equal(a: Any, b: Any) -> Any:
         return int(a == b)
     array, other = (as_array(a), b) if is_list(a) else (as_array(b), a)
     return array._compare(operator.eq, other)
+
+
+def concatenate(parts: Sequence[Any], axis: int = 0) -> Any:
+    """Numbers and vectors as one vector, or matrices as one along this `axis`.
+
+    >>> concatenate([[[1], [2]], [[3], [4]]], axis=1)
+    Matrix([[1, 3],
+            [2, 4]])
+    """
+    for part in filter(takes_over, parts):
+        return part.join(parts, axis)
+    arrays = [as_array(part if is_list(part) else [part], "a part") for part in parts]
+    shapes = [array.shape for array in arrays]
+    if not arrays or axis not in range(-len(shapes[0]), len(shapes[0])):
+        raise ShapeError(f"cannot join shapes {shapes} along axis {axis!r}.")
+    is_across = len(shapes[0]) == 2 and axis % 2 == 1
+    if len({(len(s), s[:-1] if is_across else s[1:]) for s in shapes}) > 1:
+        raise ShapeError(
+            f"cannot join shapes {shapes} along axis {axis}: the other sizes must "
+            "agree."
+        )
+    joined = as_array(
+        [row for array in arrays for row in (array.T if is_across else array)]
+    )
+    return joined.T if is_across else joined
 
 
 def one_hot(labels: Any, classes: int | None = None) -> Any:

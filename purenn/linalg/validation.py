@@ -70,7 +70,8 @@ def read(values: Any, name: str, ndim: int | None = None) -> tuple[Entries, Shap
 
 def _flatten(values: Any, name: str) -> tuple[tuple[Any, ...], Shape]:
     if not is_list(values):
-        raise DataError(f"{name} must be a list of numbers, not {values!r:.60}.")
+        hint = " For a Value's numbers alone, write v.data." * takes_over(values)
+        raise DataError(f"{name} must be a list of numbers, not {values!r:.60}.{hint}")
     flat = tuple(plain(values))
     shape: Shape = (len(flat),)
     if flat and is_list(flat[0]):

@@ -20,12 +20,13 @@ from purenn.show.pictures.svg import Picture
 def draw(
     subject: Any, x: Any = None, t: Any = None, kind: str | None = None
 ) -> Picture:
-    """A picture of a matrix, activation, history, line, network or model.
+    """A picture of a matrix, activation, history, line, network, model or `Value`.
 
     - `draw(net)` shows its weights, and `draw(net, x)` one sample's values too.
     - `draw(net, X, T)` shows the input space beside the hidden space. With
       `kind="regions"` it shows the network's answers beside a line's, and with
       `kind="fit"` its curve over a single input.
+    - `draw(y)` shows the graph of a `Value`, with each value and gradient.
     - `draw(line, X, y)` shows a least-squares line through its points.
     - `draw(model, kind=...)` takes "regions", "fit", "predictions", "hidden",
       "confusion", "mistakes", "loss", "units" or "network", as far as they suit it.
@@ -44,6 +45,10 @@ def draw(
         return look_up(
             "picture of this model called", kind or next(iter(pictures)), pictures
         )()
+    if hasattr(subject, "graph") and hasattr(subject, "grad"):  # A Value.
+        from purenn.show.pictures.flow import flow
+
+        return flow(subject)
     if isinstance(subject, Network) and t is None:
         if kind not in (None, "network"):
             raise PurennError(
@@ -63,8 +68,8 @@ def draw(
         return grids.matrix_grid(subject)
     raise PurennError(
         f"cannot draw {subject!r:.60}. There are pictures of a Matrix, an activation "
-        "such as ReLU(), a History, a Network, a Model, and a Line of one input with "
-        "its data."
+        "such as ReLU(), a History, a Network, a Model, a Value, and a Line of one "
+        "input with its data."
     )
 
 

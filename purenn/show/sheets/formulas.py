@@ -59,7 +59,7 @@ class Working(NamedTuple):
         """On one line if it fits in 76 columns, or else with the = signs aligned."""
         numbers = [f"({p})" if str(p)[0] == "-" else str(p) for p in self.parts]
         sides = [self.formula.format(*(part.name for part in self.parts))]
-        if self.parts and not blank and self.formula != "{}":
+        if self.parts and not blank and not re.fullmatch(r"{\d?}", self.formula):
             sides.append(
                 re.sub(r"\(\((-[0-9.e-]+)\)\)", r"(\1)", self.formula.format(*numbers))
             )
@@ -119,7 +119,7 @@ def forward_rule(
     if type(layer) is activations.Softmax:
         formula = "exp({}) / (" + " + ".join(["exp({})"] * len(x)) + ")"
         return [Working(z, formula, [a, *x]) for a, z in zip(x, y)]
-    if formulas := _formulas(layer):
+    if formulas := activation_formulas(layer):
         return [Working(z, formulas[0], [a]) for a, z in zip(x, y)]
     return from_own(layer, "forward", y)
 
@@ -136,7 +136,7 @@ def backward_rule(
         return [
             Working(r, formula, [z, d, *shared.parts]) for r, z, d in zip(d_x, y, d_y)
         ]
-    if formulas := _formulas(layer):
+    if formulas := activation_formulas(layer):
         formula = f"{{2}} * {formulas[1]}"
         return [Working(r, formula, parts) for r, *parts in zip(d_x, x, y, d_y)]
     return from_own(layer, "backward", d_x)
@@ -205,7 +205,8 @@ def _is_plain_sum(layer: Layer, weights: Figures) -> bool:
     return bool(is_ours and affine and len(weights) == sum(a.size for a in affine))
 
 
-def _formulas(layer: Layer) -> tuple[str, str] | None:
+def activation_formulas(layer: Layer) -> tuple[str, str] | None:
+    """Its value and its slope as formulas, if it is one of purenn's own."""
     if isinstance(layer, activations.Identity):
         return "{}", "1"
     if type(layer) is activations.LeakyReLU:

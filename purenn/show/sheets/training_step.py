@@ -5,16 +5,19 @@ from __future__ import annotations
 import copy
 import math
 from collections.abc import Iterable
+from typing import Any
 
+from purenn.autodiff.graph import Node
 from purenn.errors import PurennError, ShapeError
 from purenn.learn.descent import SGD
-from purenn.linalg import ArrayLike, Matrix
+from purenn.linalg import Matrix
 from purenn.nn.losses import Loss
 from purenn.nn.network import Network
 from purenn.nn.traits import all_layers
 from purenn.nn.validation import check_inputs, check_problem
 from purenn.show.sheets import formulas
 from purenn.show.sheets.formulas import Figure, Working, figures
+from purenn.show.sheets.graph_walk import explain_graph
 from purenn.show.sheets.worksheet import Worksheet
 from purenn.show.text import columns
 
@@ -28,16 +31,17 @@ rounded for print only, so your last digits may differ."""
 
 
 def explain(
-    net: Network,
-    x: ArrayLike,
-    t: ArrayLike | float,
+    net: Network | Node,
+    x: Any = None,
+    t: Any = None,
     loss: str | Loss = "mse",
     learning_rate: float = 0.5,
     blank: bool = False,
 ) -> Worksheet:
     """Write out one step of gradient descent on one sample. The network is unchanged.
 
-    With `blank`, the results are left as gaps to fill in.
+    With `blank`, the results are left as gaps to fill in. `explain(y)` writes out
+    the backward walk of a `Value` instead.
 
     >>> from purenn import Dense
     >>> print(explain(Network([Dense([[3]], [1])]), x=[2], t=[5], learning_rate=0.1))
@@ -48,6 +52,12 @@ def explain(
         dW1[1,1] = X[1] * dA1[1] = 2.0000 * 4.0000 = 8.0000
     ...
     """
+    if isinstance(net, Node):
+        return explain_graph(net, blank)
+    if not isinstance(net, Network) or x is None or t is None:
+        raise PurennError(
+            "explain takes a Network, a sample and its target, or a Value."
+        )
     count = sum(len(array.entries) for array in net.weights().values())
     if count > MAX_WEIGHTS:
         raise PurennError(

@@ -1,0 +1,1 @@
+"""Automatic differentiation: the same chain rule, on any formula."""
