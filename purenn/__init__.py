@@ -64,21 +64,33 @@ from purenn.nn.network import Network
 from purenn.nn.record import Record
 
 if TYPE_CHECKING:
-    from purenn.autodiff.formulas import AutoLayer, AutoLoss, Variables, grad
+    from purenn.autodiff.formulas import AutoLayer, AutoLoss, grad
     from purenn.autodiff.value import Value
+    from purenn.autodiff.variables import Variables
+    from purenn.blocks.attention import Attention
+    from purenn.blocks.convolution import Conv2D
+    from purenn.blocks.embedding import Embedding, Positions
+    from purenn.blocks.language_model import transformer
+    from purenn.blocks.normalization import BatchNorm, LayerNorm
+    from purenn.blocks.pooling import MaxPool
+    from purenn.blocks.residual import Residual
     from purenn.checks.diagnosis import diagnose
     from purenn.checks.differences import numerical_gradient
     from purenn.checks.gradient_check import check_gradients
     from purenn.data.bundled import points
     from purenn.data.idx import Images, read_idx
+    from purenn.data.items import read_items
     from purenn.data.reading import read_table
     from purenn.data.table import Table
     from purenn.model.fitting import Interrupted, fit
     from purenn.model.problem import prepare
+    from purenn.model.text_fitting import fit_text
+    from purenn.model.text_model import TextModel
     from purenn.model.trained import Model, load
     from purenn.show.pictures.drawing import draw
     from purenn.show.pictures.svg import Picture
     from purenn.show.sheets.equations import explain_least_squares, explain_solve
+    from purenn.show.sheets.filters import explain_convolution
     from purenn.show.sheets.training_step import explain
     from purenn.show.sheets.worksheet import Worksheet
 
@@ -96,30 +108,45 @@ __all__ = [
     "Optimizer", "Memory", "SGD", "Momentum", "AdaGrad", "RMSProp", "Adam",
     "accuracy", "confusion_matrix", "r2", "root_mean_squared_error",
     "Value", "grad", "AutoLayer", "AutoLoss", "Variables",
+    "Conv2D", "MaxPool", "BatchNorm", "LayerNorm", "Residual",
+    "Embedding", "Positions", "Attention", "transformer",
     "check_gradients", "numerical_gradient", "diagnose",
-    "read_table", "Table", "read_idx", "Images", "points",
-    "fit", "prepare", "Model", "load", "Interrupted",
-    "explain", "explain_solve", "explain_least_squares", "Worksheet", "draw", "Picture",
+    "read_table", "Table", "read_idx", "Images", "read_items", "points",
+    "fit", "prepare", "Model", "load", "Interrupted", "fit_text", "TextModel",
+    "explain", "explain_solve", "explain_least_squares", "explain_convolution",
+    "Worksheet", "draw", "Picture",
     "PurennError", "ShapeError", "SingularMatrixError", "DataError", "DivergedError",
 ]
 # fmt: on
 
 _LOADED_ON_USE = {
-    "autodiff.formulas": "AutoLayer AutoLoss Variables grad",
+    "autodiff.formulas": "AutoLayer AutoLoss grad",
+    "autodiff.variables": "Variables",
     "autodiff.value": "Value",
+    "blocks.attention": "Attention",
+    "blocks.convolution": "Conv2D",
+    "blocks.embedding": "Embedding Positions",
+    "blocks.language_model": "transformer",
+    "blocks.normalization": "BatchNorm LayerNorm",
+    "blocks.pooling": "MaxPool",
+    "blocks.residual": "Residual",
     "checks.diagnosis": "diagnose",
     "checks.differences": "numerical_gradient",
     "checks.gradient_check": "check_gradients",
     "data.bundled": "points",
     "data.idx": "Images read_idx",
+    "data.items": "read_items",
     "data.reading": "read_table",
     "data.table": "Table",
     "model.fitting": "Interrupted fit",
     "model.problem": "prepare",
+    "model.text_fitting": "fit_text",
+    "model.text_model": "TextModel",
     "model.trained": "Model load",
     "show.pictures.drawing": "draw",
     "show.pictures.svg": "Picture",
     "show.sheets.equations": "explain_least_squares explain_solve",
+    "show.sheets.filters": "explain_convolution",
     "show.sheets.training_step": "explain",
     "show.sheets.worksheet": "Worksheet",
 }

@@ -1,8 +1,10 @@
 """A small table with every kind of column, and models trained on it."""
 
+import gzip
+import json
 from functools import cache
 
-from purenn import fit
+from purenn import Conv2D, Dense, MaxPool, Network, ReLU, fit
 
 EVIL = '\'"""\\\n); raise SystemExit #'
 ROWS = [
@@ -23,3 +25,11 @@ TARGETS = ["sort", "big", "price"]
 @cache
 def model_of(target, **options):
     return fit(ROWS, target, epochs=20, folds=1, hidden=(4, 3), dropout=0.1, **options)
+
+
+def book_convnet(folder):
+    """The trained convolutional network of "Deep Learning from Scratch"."""
+    w = json.loads(gzip.decompress((folder / "book-convnet.json.gz").read_bytes()))
+    conv = Conv2D(w["W1"], w["B1"], shape=(1, 28, 28), size=5)
+    dense = [Dense(w["W2"], w["B2"]), ReLU(), Dense(w["W3"], w["B3"])]
+    return Network([conv, ReLU(), MaxPool(conv.output_shape, 2), *dense])

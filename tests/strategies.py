@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from purenn import Matrix, Network, Vector, one_hot
+from purenn import Conv2D, Matrix, Network, Vector, one_hot
 from purenn.nn.functions import ACTIVATIONS
 
 sizes = st.integers(1, 4)
@@ -57,3 +57,17 @@ def problems(draw):
     classes = Matrix.random(rows, widths[-1], seed=seed - 1).argmax(axis=1)
     x = Matrix.random(rows, widths[0], seed=seed)
     return net, x, one_hot(classes, widths[-1]), loss
+
+
+@st.composite
+def convolutions(draw, entries=fractions):
+    """A convolution with any channels, stride and padding, and two images for it."""
+    size, stride, channels, filters = (draw(st.integers(1, 3)) for _ in range(4))
+    padding = draw(st.integers(0, size - 1))
+    shape = channels, draw(st.integers(size, 4)), draw(st.integers(size, 4))
+    w, b = (
+        draw(matrices(channels * size**2, filters, entries)),
+        draw(vectors(filters, entries)),
+    )
+    layer = Conv2D(w, b, shape, size, stride, padding)
+    return layer, draw(matrices(2, layer.input_width(), entries))

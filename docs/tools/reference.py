@@ -17,6 +17,7 @@ TOPICS = {
     "nn": "Networks",
     "learn": "Learning",
     "autodiff": "Automatic differentiation",
+    "blocks": "Layers for images and text",
     "checks": "Checks",
     "data": "Data",
     "model": "Models",

@@ -1,4 +1,4 @@
-"""Functions, layers, losses and models that are given by their formula alone.
+"""Functions, layers and losses that are given by their formula alone.
 
 Each wraps its numbers in a `Value`, runs the formula once, and walks back through the
 graph that this leaves.
@@ -9,22 +9,16 @@ graph that this leaves.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from contextvars import ContextVar
 from typing import Any, Callable
 
-from purenn.autodiff.methods import as_data
 from purenn.autodiff.steps import current_record
 from purenn.autodiff.value import Value
 from purenn.errors import PurennError, ShapeError, UnsupportedError, missing_method
 from purenn.linalg import Array, Matrix, as_array
 from purenn.nn.composite import Block
 from purenn.nn.losses import Loss
-from purenn.nn.parameters import Parameters, Place
 from purenn.nn.record import Record
 from purenn.nn.validation import weights_of
-
-_variables: ContextVar[tuple[Value, ...]] = ContextVar("variables", default=())
 
 
 def grad(f: Callable[..., Any]) -> Callable[..., Any]:
@@ -40,37 +34,30 @@ def grad(f: Callable[..., Any]) -> Callable[..., Any]:
     def derivative(x: Any, *arguments: Any, **keywords: Any) -> Any:
         if isinstance(x, Value):
             raise _nested()
-        outer, x = _variables.get(), Value(x)
-        token = _variables.set((*outer, x))
-        try:
-            y = f(x, *arguments, **keywords)
-        finally:
-            _variables.reset(token)
-        *others, gradient = _gradients(y, [*outer, x])
-        if any(other is not None for other in others):
+        y = f(x := Value(x), *arguments, **keywords)
+        found = (y if isinstance(y, Value) else Value(y)).gradients()
+        if any(node.age < x.age for node in found):
             raise _nested()
-        return 0 * x.data if gradient is None else gradient
+        return found.get(x, 0 * x.data)
 
     return derivative
 
 
 def _nested() -> PurennError:
     return UnsupportedError(
-        "grad gives plain numbers, so it cannot be differentiated again.\n"
-        "  For a second derivative, write numerical_gradient(grad(f), x)."
+        "grad gives plain numbers, so no gradient could reach a Value from outside "
+        "it.\n  For a second derivative, write numerical_gradient(grad(f), x). For a "
+        "formula with\n  other values in it, call backward on its result."
     )
 
 
-def _gradients(y: Any, values: Iterable[Value]) -> list[Any]:
-    """dy/dv for each value, or None if y was not made from it. No `grad` is changed."""
-    y = y if isinstance(y, Value) else Value(y)
-    if getattr(y.data, "size", 1) != 1:
-        raise ShapeError(
-            f"a gradient needs one number, but the result has shape {y.shape}.\n"
-            "  Take a loss or a sum first."
+def _result(y: Any, owner: object) -> Value:
+    if not isinstance(y, Value):
+        raise UnsupportedError(
+            f"formula of {type(owner).__name__} must return a Value, or no gradient "
+            "gets through. Do not take .data in it."
         )
-    found = y.gradients(y.data**0)
-    return [found[v.age][1] if v.age in found else None for v in values]
+    return y
 
 
 class AutoLayer(Block):
@@ -91,7 +78,10 @@ class AutoLayer(Block):
 
     def __init__(self, *arrays: Any, **named: Any) -> None:
         given = dict(zip(self.learns.values(), arrays)) | named
-        if len(given) != len(arrays) + len(named):
+        if (
+            len(given) != len(arrays) + len(named)
+            or given.keys() - self.learns.values()
+        ):
             raise PurennError(
                 f"{self!r} takes the arrays {list(self.learns.values())}."
             )
@@ -104,8 +94,9 @@ class AutoLayer(Block):
     def record_forward(self, x: Matrix, record: Record) -> Matrix:
         learns = weights_of(self)
         arrays = {name: getattr(self, name) for name in learns.values()}
+        record.input = Value(x)
         values = {name: Value(array) for name, array in arrays.items()}
-        record.input, record.weights = Value(x), dict(zip(learns, values.values()))
+        record.weights = dict(zip(learns, values.values()))
         token = current_record.set(record)
         vars(self).update(
             values
@@ -115,7 +106,7 @@ class AutoLayer(Block):
         finally:
             vars(self).update(arrays)
             current_record.reset(token)
-        record.output = y if isinstance(y, Value) else Value(y)
+        record.output = _result(y, self)
         if not isinstance(record.output.data, Matrix):
             raise ShapeError(
                 f"formula of {self!r} must give a row for each sample, not shape "
@@ -127,8 +118,21 @@ class AutoLayer(Block):
         is_needed = record.needs_d_x or record.parts
         found = record.output.gradients(d_y, skip=None if is_needed else record.input)
 
+        inner = {
+            id(getattr(p.layer, a))
+            for p in record.parts
+            for a in p.layer.learns.values()
+        }
+        for node in found:
+            if node.age < record.input.age or inner & set(map(id, node.inputs)):
+                raise UnsupportedError(
+                    f"formula of {self!r} uses weights that would get no gradient.\n  "
+                    "Name each array in `learns`, and use an inner layer only by "
+                    "calling it."
+                )
+
         def gradient(value: Value) -> Any:
-            return found[value.age][1] if value.age in found else 0 * value.data
+            return found[value] if value in found else 0 * value.data
 
         record.gradients = {letter: gradient(w) for letter, w in record.weights.items()}
         return gradient(record.input) if is_needed else None
@@ -150,7 +154,7 @@ class AutoLoss(Loss):
         raise missing_method(self, "formula(y, t)")
 
     def value(self, y: Matrix, t: Matrix) -> float:
-        if isinstance(loss := as_data(self.formula(Value(y), t)), Array):
+        if isinstance(loss := _result(self.formula(Value(y), t), self).data, Array):
             raise ShapeError(
                 f"a loss is one number, not shape {loss.shape}: take a mean."
             )
@@ -158,55 +162,3 @@ class AutoLoss(Loss):
 
     def gradient(self, y: Matrix, t: Matrix) -> Matrix:
         return grad(self.formula)(y, t)
-
-
-class Variables:
-    """Some `values` that an optimizer can step, as it steps the weights of a network.
-
-    >>> from purenn import SGD
-    >>> w = Value(0.0)
-    >>> model, optimizer = Variables([w]), SGD(0.25)
-    >>> for _ in range(2):
-    ...     optimizer.step(model, model.gradients((w - 4) ** 2))
-    >>> w.data
-    3.0
-    """
-
-    def __init__(self, values: Iterable[Value]) -> None:
-        self.values = list({id(value): value for value in values}.values())
-        for i, value in enumerate(self.values, 1):
-            if not isinstance(value, Value) or value.inputs:
-                raise PurennError(
-                    f"item {i} must be a Value of its own, not {value!r:.40}. A step "
-                    "cannot change the result of an operation: write Value(v.data)."
-                )
-        places = (Place(_AsArray(value), "array", "V") for value in self.values)
-        self.params = Parameters({f"V{i}": place for i, place in enumerate(places, 1)})
-        self.steps = 0
-
-    def gradients(self, loss: Value) -> dict[str, Any]:
-        """The gradient of this loss for each value that it was made from."""
-        pairs = zip(self.params, _gradients(loss, self.values))
-        found = {name: _as_array(g) for name, g in pairs if g is not None}
-        if not found:
-            raise PurennError("this loss was made from none of the model's values.")
-        return found
-
-
-class _AsArray:
-    """An optimizer works on arrays, so a number looks to it like a vector of one."""
-
-    def __init__(self, value: Value) -> None:
-        self.value = value
-
-    @property
-    def array(self) -> Array:
-        return _as_array(self.value.data)
-
-    @array.setter
-    def array(self, new: Array) -> None:
-        self.value.data = new if self.value.shape else new[0]
-
-
-def _as_array(data: Any) -> Array:
-    return data if isinstance(data, Array) else Array.unchecked([data], (1,))

@@ -50,13 +50,13 @@ class Node:
         A node is made after its inputs, so the order of making will do. The search
         keeps a list of its own, where recursion would fail on a long chain.
         """
-        found, waiting = {self.age: self}, [self]
+        found, waiting = {self}, [self]
         while waiting:
             for source in waiting.pop().inputs:
-                if isinstance(source, Node) and source.age not in found:
-                    found[source.age] = source
+                if isinstance(source, Node) and source not in found:
+                    found.add(source)
                     waiting.append(source)
-        return sorted(found.values(), key=attrgetter("age"))
+        return sorted(found, key=attrgetter("age"))
 
     def backward(self) -> None:
         """Set the `grad` of every node in the graph to d(this)/d(that node).
@@ -64,30 +64,26 @@ class Node:
         The gradients are set afresh, so calling it twice is the same as once. PyTorch
         and micrograd add to the old gradients, which you must first set to zero there.
         """
-        if getattr(self.data, "size", 1) != 1:
-            raise ShapeError(
-                f"backward needs one number, but this has shape {self.data.shape}.\n"
-                "  Take a loss or a sum first, as in y.sum().backward()."
-            )
-        for node, gradient in self.gradients(self.data**0).values():
+        for node, gradient in self.gradients().items():
             node.grad = gradient
 
-    def gradients(
-        self, d: Any, skip: Node | None = None
-    ) -> dict[int, tuple[Node, Any]]:
-        """Each node and its gradient, by age, if this node's own gradient is d."""
-        totals, done = {self.age: d}, {}
+    def gradients(self, d: Any = None, skip: Node | None = None) -> dict[Node, Any]:
+        """The gradient of each node but `skip`, if this one's is `d`, or else 1."""
+        if d is None and getattr(self.data, "size", 1) != 1:
+            raise ShapeError(
+                f"a gradient needs one number, but this has shape {self.data.shape}.\n"
+                "  Take a loss or a sum first, as in y.sum().backward()."
+            )
+        totals = {self: self.data**0 if d is None else d}  # 1, of the data's own kind.
         for node in reversed(self.graph()):  # All that use a node come before it.
-            if (d := totals.get(node.age)) is None:
-                continue
-            done[node.age] = node, d
             for source, rule in zip(node.inputs, node.rules):
                 if isinstance(source, Node) and source is not skip:
-                    share, age = rule(d), source.age
-                    if isinstance(share, Array):
+                    if isinstance(share := rule(totals[node]), Array):
                         share = unbroadcast(share, source.data)
-                    totals[age] = totals[age] + share if age in totals else share
-        return done
+                    totals[source] = (
+                        totals[source] + share if source in totals else share
+                    )
+        return totals
 
 
 def unbroadcast(share: Array, data: Any) -> Any:

@@ -16,7 +16,7 @@ import math
 from typing import Any, NoReturn
 
 from purenn.autodiff.graph import Node
-from purenn.errors import DataError, ShapeError, UnsupportedError
+from purenn.errors import DataError, ShapeError, TooLargeError, UnsupportedError
 from purenn.linalg import Array
 from purenn.linalg.validation import operand
 from purenn.nn.activations import LeakyReLU, ReLU, Sigmoid, Softmax, Step, Tanh
@@ -43,6 +43,8 @@ def power(a: Any, b: Any) -> Any:
         y = a**b
     except ZeroDivisionError:
         raise DataError("a root or a negative power has no slope at 0.") from None
+    except OverflowError:
+        raise TooLargeError(f"{a} ** {b} is too large for a float.") from None
     if isinstance(y, complex):
         raise DataError(f"{a} ** {b} is not a real number.")
     return y
@@ -64,7 +66,15 @@ class ValueMethods(Node):
         if type(data) is float and not math.isfinite(data):
             raise DataError(f"a Value cannot hold {data}.")
         super().__init__(as_data(data))
-        self.name = str(name or label)
+        if not isinstance(name, str):
+            raise DataError(f"a Value's name must be text, not {name!r:.40}.")
+        self.name = name or label
+
+    def __setstate__(self, state: Any) -> None:
+        """A copy is a node of its own, and is as young as the copying."""
+        slots = state[1]
+        Node.__init__(self, slots["data"], slots["op"], slots["inputs"], slots["rules"])
+        self.name, self.grad = slots["name"], slots["grad"]
 
     @property
     def label(self) -> str:
@@ -163,10 +173,16 @@ class ValueMethods(Node):
         raise UnsupportedError(
             "a Value cannot become a plain number, since its gradient would be lost.\n"
             "  Write v.exp() for math.exp(v), and Value.join([a, b]) for a vector of "
-            "values.\n  For the number alone, write v.data."
+            "values.\n  To print or compare it, write v.data."
         )
 
     __int__ = __float__
+
+    def __round__(self, digits: int | None = None) -> NoReturn:
+        self.__float__()
+
+    def __pos__(self) -> Any:
+        return self
 
     def __format__(self, form: str) -> str:
         return format(self.data, form) if form else repr(self)

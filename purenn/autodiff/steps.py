@@ -72,8 +72,8 @@ def _is_function(layer: Layer) -> bool:
 
 def _with_weights(layer: Layer, weights: dict[str, Any]) -> Layer:
     """A copy of the layer that holds these values' data."""
-    if not weights:
-        return layer
+    if not weights:  # A copy keeps this pass's weights, whatever a step does later.
+        return copy.copy(layer) if layer.learns and not current_record.get() else layer
     layer = copy.copy(layer)
     layer.learns = validation.weights_of(layer)
     for letter, value in weights.items():
@@ -89,6 +89,21 @@ def _with_weights(layer: Layer, weights: dict[str, Any]) -> Layer:
 def find_loss(loss: str | Loss) -> Loss:
     """The loss of this name."""
     return loss if isinstance(loss, Loss) else look_up("loss", loss, LOSSES)
+
+
+def before_activation(y: Node, loss: Loss) -> Node:
+    """What the loss starts from: y, or the input of the activation that it includes."""
+    if type(y.op) is loss.includes:
+        return y.inputs[0]
+    source = y
+    while source.op in ("pick", "reshape", "T"):
+        source = source.inputs[0]
+    if type(source.op) is loss.includes:
+        raise UnsupportedError(
+            "these are probabilities, and this loss works from the pre-activation.\n"
+            "  Leave out the sigmoid or softmax: the loss applies it."
+        )
+    return y
 
 
 def loss_step(loss: Loss, data: Any, t: Any) -> tuple[float, Rule]:

@@ -189,7 +189,8 @@ class Value(ValueMethods):
         for a in arrays:
             size = a.shape[axis] if isinstance(a, Array) else 1
             span = slice(start, start := start + size)
-            index = (slice(None), span) if y.ndim == 2 and axis % 2 else span
+            index: Any = (slice(None), span) if y.ndim == 2 and axis % 2 else span
+            index = index if isinstance(a, Array) else span.start
             rules.append(lambda d, index=index: d[index])
         return made(y, "join", tuple(parts), tuple(rules))
 
@@ -215,13 +216,13 @@ class Value(ValueMethods):
         """The loss of these outputs, for the targets T.
 
         A cross-entropy works from the pre-activation. So call it on that, or on the
-        result of its `sigmoid()` or `softmax()`: both give the same.
+        result of its `sigmoid()` or `softmax()`, which the gradient then skips.
 
         >>> Value([1000.0, -1000.0]).softmax().loss(1, "cross_entropy").data
         2000.0
         """
         loss = steps.find_loss(loss)
-        source = self.inputs[0] if type(self.op) is loss.includes else self
+        source = steps.before_activation(self, loss)
         value, rule = steps.loss_step(loss, source.data, t)
         return made(value, loss, (source,), (rule,))
 

@@ -111,7 +111,7 @@ def all_signs(
     dense = [i for i, part in enumerate(parts) if part.layer.affine()]
 
     findings = [
-        *_unscaled(x, share),
+        *([] if parts[0].layer.takes_tokens else _unscaled(x, share)),
         *_targets(parts[-1].layer, t, share),
         *_linear(parts, dense, share),
     ]

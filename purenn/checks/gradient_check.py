@@ -31,6 +31,7 @@ from purenn.nn.losses import LOSSES, Loss
 from purenn.nn.network import Network
 from purenn.nn.parameters import Parameters
 from purenn.nn.record import Record
+from purenn.nn.traits import all_layers
 from purenn.nn.validation import check_problem, unsuited, weights_of
 
 BUDGET = 10_000_000  # Multiplications to spend on one array. Past it, take a sample.
@@ -274,6 +275,8 @@ def _layer_faults(
                 attribute = params.places[name].attribute
                 yield f"The gradient of {attribute}{fault.where} {fault.text}", method
         method = "the backward rule"
+        if any(each.takes_tokens for each in all_layers([layer])):
+            return
         if (fault := input_fault(x)) and input_fault(_shaken(x, Random(0))):
             yield (
                 f"The gradient of X{fault.where}, the layer's input, {fault.text}",

@@ -84,6 +84,8 @@ def parser() -> argparse.ArgumentParser:
     add = sub.add_argument_group("the network and its training").add_argument
     add("--hidden", type=sizes, metavar="N,N",
         help="units in each hidden layer (default: 32)")
+    add("--filters", type=sizes, metavar="N,N",
+        help="for images: also train a convolutional network with so many, and keep it")
     add("--activation", metavar="NAME",
         help="relu (default), leaky_relu, tanh, sigmoid or identity")
     add("--optimizer", metavar="NAME",
@@ -106,6 +108,34 @@ def parser() -> argparse.ArgumentParser:
     add("--json", action="store_true", help="print the results as JSON")
     _add_force(add)
     _add_reading(sub)
+
+    sub = command("generate", "text:generate", "learn from a list, and invent more")
+    add = sub.add_argument
+    add("data", metavar="FILE",
+        help="one item a line, - for standard input, names, or a saved model")
+    add("--count", type=int, default=10, metavar="N",
+        help="how many to invent (default: 10)")
+    add("--temperature", type=float, default=0.8, metavar="T",
+        help="lower is safer, and higher is bolder (default: 0.8)")
+    add("--seed", type=int, default=0, metavar="N",
+        help="for the split, the weights and the inventions")
+    add("--test", metavar="FILE", help="score on this list, not on held-out lines")
+    add("--encoding", default="utf-8", metavar="NAME", help="default: utf-8")
+    add = sub.add_argument_group("the transformer and its training").add_argument
+    add("--steps", type=int, metavar="N", help="default: 1,000; less for a short list")
+    add("--batch-size", type=int, metavar="N",
+        help="items for each step (default: 16, or fewer if they are long)")
+    add("--learning-rate", type=float, metavar="R",
+        help="at the start; it falls to 0 (default: chosen to suit the network)")
+    add("--width", type=int, metavar="N", help="numbers for a character (default: 16)")
+    add("--heads", type=int, metavar="N", help="of attention (default: 2)")
+    add("--hidden", type=int, metavar="N", help="units in a block (default: 2 x width)")
+    add("--blocks", type=int, metavar="N", help="default: 1")
+    add = sub.add_argument_group("output").add_argument
+    add("--save", metavar="MODEL", help="write the model to this JSON file")
+    add("--report", metavar="PAGE", help="write an HTML page with pictures")
+    add("--json", action="store_true", help="print the results as JSON")
+    _add_force(add)
 
     sub = command("predict", "models:predict", "predict with a saved model, as CSV")
     add = sub.add_argument

@@ -17,12 +17,14 @@ from purenn.data.idx import read_folder, read_idx
 from purenn.data.table import as_table
 from purenn.errors import DataError
 from purenn.model import prediction_notes
-from purenn.model.trained import load
+from purenn.model.trained import Model, load
 
 
 def predict(args: Namespace) -> None:
     """Print a prediction for each row, and any notes on standard error."""
     model = load(args.model)
+    if not isinstance(model, Model):
+        raise DataError(f"{args.model} is a text model. Use it with purenn generate.")
     schema = model.schema
     if not schema.used:
         is_pair = os.path.isdir(args.data)

@@ -13,7 +13,8 @@ class ProgressLine:
     ...     progress("network", 0.5, 3)
     """
 
-    def __init__(self) -> None:
+    def __init__(self, unit: str = "epoch") -> None:
+        self._unit = unit
         self._on_terminal = sys.stderr.isatty()
         self._due = time.monotonic() + (1 if self._on_terminal else 10)
         self._who, self._start, self._width = "", 0.0, 0
@@ -28,7 +29,8 @@ class ProgressLine:
         # Training stops by itself, often long before the last epoch it may take.
         left = (now - self._start) * (epochs - done) / done
         wait = f"{left / 60:.0f} min" if left > 100 else f"{left:.0f} s"
-        text = f"{who}: epoch {done:.1f} of at most {epochs}, at most {wait} left"
+        text = f"{who}: {self._unit} {round(done, 1):g} of at most {epochs}, "
+        text += f"at most {wait} left"
         if self._on_terminal:
             line = f"[{'#' * round(16 * done / epochs):16}] {text}"
             print("\r" + line.ljust(self._width), end="", file=sys.stderr, flush=True)

@@ -111,15 +111,21 @@ def check_writable(
             if os.path.samestat(os.stat(path), os.stat(source)):
                 raise DataError(f"{path} is an input, and must not be overwritten.")
     with _draft(path):
-        if not force and os.path.exists(path):
-            with open(path, "rb") as file:
-                start = file.read(200_000)
-            if start and not re.match(_OPENINGS[kind], start, re.DOTALL):
-                raise DataError(
-                    f"{path} exists, and is not a {kind} that purenn wrote.\n  Choose "
-                    "another name, or pass --force (force=True in Python) to replace "
-                    "it."
-                )
+        if (
+            os.path.exists(path)
+            and os.path.getsize(path)
+            and not (force or is_kind(path, kind))
+        ):
+            raise DataError(
+                f"{path} exists, and is not a {kind} that purenn wrote.\n  Choose "
+                "another name, or pass --force (force=True in Python) to replace it."
+            )
+
+
+def is_kind(path: Path, kind: str) -> bool:
+    """Does this file begin as purenn's own files of this kind do?"""
+    with open(path, "rb") as file:
+        return bool(re.match(_OPENINGS[kind], file.read(200_000), re.DOTALL))
 
 
 @contextlib.contextmanager

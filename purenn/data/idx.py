@@ -42,7 +42,7 @@ class Images:
     """
 
     def __init__(
-        self, pixels: bytes | bytearray, height: int, width: int, brightest: int = 255
+        self, pixels: bytes | bytearray, height: int, width: int, brightest: float = 255
     ) -> None:
         self.pixels, self.size, self.brightest = pixels, height * width, brightest
         if min(height, width) < 1 or not pixels or len(pixels) % self.size:
@@ -84,7 +84,7 @@ class Images:
 
 
 @cache
-def _brightness(brightest: int) -> list[float]:
+def _brightness(brightest: float) -> list[float]:
     return [level / brightest for level in range(256)]
 
 

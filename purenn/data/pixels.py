@@ -23,10 +23,12 @@ _LEVELS: dict[object, int] = {
 }
 
 
-def is_square(names: Sequence[str]) -> bool:
+def is_square(names: Sequence[str], any_names: bool = False) -> bool:
     """Are these a square number of columns, 64 or more, named alike but for numbers?"""
     stems = {re.sub("[0-9]+", "", name) for name in names}
-    return len(stems) == 1 and math.isqrt(len(names)) ** 2 == len(names) >= 64
+    return (any_names or len(stems) == 1) and math.isqrt(len(names)) ** 2 == len(
+        names
+    ) >= 64
 
 
 def as_images(table: Table, names: Sequence[str]) -> Images | None:

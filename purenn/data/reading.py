@@ -115,6 +115,11 @@ def from_bytes(
     purenn.errors.DataError: towns.csv, line 2: this is not utf-8 text.
       Save it as CSV again, or name its encoding with --encoding. ...
     """
+    return parse(decoded(data, name, encoding), name, header, known)
+
+
+def decoded(data: bytes, name: str, encoding: str, form: str = "CSV") -> str:
+    """The text in a file's bytes. If there is none, advise saving it in this `form`."""
     check_length(name, len(data))
     if "ubyte" in name.lower() and data.startswith((b"\0\0\x08", b"\x1f\x8b")):
         raise DataError(
@@ -123,7 +128,7 @@ def from_bytes(
     data = data.removeprefix(codecs.BOM_UTF8)
     for kind, start in _FORMATS.items():
         if re.match(start, data[:100_000]):
-            raise DataError(f"{name} is {kind}, not a table of text. Save it as CSV.")
+            raise DataError(f"{name} is {kind}, not plain text. Save it as {form}.")
     try:
         text = data.decode(encoding)
     except LookupError:
@@ -131,22 +136,23 @@ def from_bytes(
     except UnicodeError as error:
         line = len((data[: getattr(error, "start", 0)] + b".").splitlines())
         raise DataError(
-            f"{name}, line {line}: this is not {encoding} text.\n  {_others(encoding)}"
+            f"{name}, line {line}: this is not {encoding} text.\n  "
+            f"{_others(encoding, form)}"
         ) from None
     if "\0" in text:
         line = len((text[: text.index("\0")] + ".").splitlines())
         raise DataError(
             f"{name}, line {line} holds a NUL character, so this is a binary file, or "
-            f"else it is not {encoding} text.\n  {_others(encoding)}"
+            f"else it is not {encoding} text.\n  {_others(encoding, form)}"
         )
-    return parse(text.replace("\ufeff", ""), name, header, known)
+    return text.replace("\ufeff", "")
 
 
-def _others(failed: str) -> str:
+def _others(failed: str, form: str) -> str:
     """Advice on encodings, without the one that has just failed."""
     usual = ["utf-8", "cp1252", "gbk", "cp932", "utf-16"]
     others = [name for name in usual if name != codecs.lookup(failed).name]
     return (
-        "Save it as CSV again, or name its encoding with --encoding. The usual "
+        f"Save it as {form} again, or name its encoding with --encoding. The usual "
         f"ones are\n  {', '.join(others)}."
     )

@@ -74,6 +74,8 @@ class Remembering:
         self, net: Steppable, gradients: Mapping[str, Any]
     ) -> dict[str, Any]:
         """Begin a step, and return its gradients once they are checked."""
+        if not hasattr(net, "params"):
+            raise PurennError("step takes a Network, or Variables([w, b]) for values.")
         self.start_on(net)
         checked = net.params.check(gradients, "the gradient of")
         self.steps += 1

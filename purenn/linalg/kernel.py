@@ -99,10 +99,19 @@ def sparse_product(a: Numbers, b: Numbers, inner: int) -> list[float]:
     b_rows = rows_of(b, width)
     c: list[float] = []
     for row in rows_of(a, inner):
-        kept = list(compress(row, row))
-        columns = zip(*compress(b_rows, row))
-        c += [dot(kept, column) for column in columns] if kept else [0.0] * width
+        c += weighted_sum(row, b_rows)
     return c
+
+
+def weighted_sum(weights: Numbers, rows: Sequence[Numbers]) -> list[float]:
+    """Each row times its weight, added up. A row whose weight is 0 costs nothing.
+
+    >>> weighted_sum([1, 0, 10], [[1, 2], [3, 4], [5, 6]])
+    [51, 62]
+    """
+    if not (kept := list(compress(weights, weights))):
+        return [weights[0] * rows[0][0]] * len(rows[0])  # Zeros of the right kind.
+    return [dot(kept, column) for column in zip(*compress(rows, weights))]
 
 
 def _is_mostly_zeros(a: Numbers) -> bool:

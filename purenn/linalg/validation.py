@@ -32,6 +32,10 @@ Shape = tuple[int, ...]
 # Wherever an array is taken, so are lists, tuples, NumPy arrays and pandas frames.
 ArrayLike = Iterable[Any]
 
+_FOR_A_VALUE = (
+    "\n  With a Value, write net(v).loss(t) or x.through(layer, W=v). For its numbers "
+    "with no gradient, write v.data."
+)
 MAX_ENTRIES = 50_000_000  # Of an array that is made from its shape alone.
 
 
@@ -70,7 +74,7 @@ def read(values: Any, name: str, ndim: int | None = None) -> tuple[Entries, Shap
 
 def _flatten(values: Any, name: str) -> tuple[tuple[Any, ...], Shape]:
     if not is_list(values):
-        hint = " For a Value's numbers alone, write v.data." * takes_over(values)
+        hint = _FOR_A_VALUE * takes_over(values)
         raise DataError(f"{name} must be a list of numbers, not {values!r:.60}.{hint}")
     flat = tuple(plain(values))
     shape: Shape = (len(flat),)

@@ -11,6 +11,7 @@ each split.
 from __future__ import annotations
 
 import contextlib
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -48,6 +49,7 @@ def from_table(
     category: Sequence[str] = (),
     task: str | None = None,
     test: Table | None = None,
+    needs_pixels: bool = False,
 ) -> Dataset:
     """Choose the task, and read each column. The arguments are those of `fit`."""
     target = table.columns[-1] if target is None else table.name(target)
@@ -65,10 +67,18 @@ def from_table(
 
     names = [name for name in table.columns if name != target]
     used = [n for n in names if n not in ignored and n != "(row names)"]
-    is_square = pixels.is_square(used) and not categories - {target}
+    is_square = pixels.is_square(used, any_names=needs_pixels) and not categories - {
+        target
+    }
     images = pixels.as_images(table, used) if is_square else None
     if not images:
         check_size(table.source, len(table), len(table.columns), pixels=False)
+    if needs_pixels and not is_square:
+        raise DataError(
+            f"filters need images, but {table.source} has "
+            f"{count(len(used), 'input column')}.\n  A row must be a square picture of "
+            "8x8 numbers or more. Leave any other column out with --ignore."
+        )
 
     def read(name: str) -> Column:
         if name in ignored:
@@ -76,19 +86,28 @@ def from_table(
         if images and name != "(row names)":
             top = float(images.brightest)
             return Column(Feature(name, "number", scale=top, high=top))
+        if needs_pixels and name != "(row names)":  # Pixels that are no bytes.
+            return read_values(table, name, "number")
         return read_values(table, name, "category" if name in categories else None)
 
     *columns, goal = _with_spellings([*map(read, names), goal], whole, bool(images))
-    learned = [c.feature if images else features.learn(c, rows) for c in columns]
-    place, shape = table.columns.index(target), images.shape[1:] if images else ()
-    schema = Schema(learned, goal.feature, place, shape, table.has_header)
+    shape = (math.isqrt(len(used)),) * 2 if images or needs_pixels else ()
+    learned = [c.feature if shape else features.learn(c, rows) for c in columns]
+    if shape and not images:  # They too share one scale.
+        top = max(
+            max((abs(v) for v in c.values if v != GAP), default=0) for c in columns
+        )
+        learned = [f._replace(scale=top or 1.0, high=top) for f in learned]
+    schema = Schema(
+        learned, goal.feature, table.columns.index(target), shape, table.has_header
+    )
     if not schema.used:
         why = some([f"{quoted(f.name)}: {f.note}" for f in learned], 10)
         raise DataError(
             f"{table.source} has no column to predict {quoted(target)} from "
             f"({why or 'it is the only one'})."
         )
-    if not images:
+    if not shape:
         read_in = [c for c, feature in zip(columns, learned) if feature.width]
         notes += _notes([*read_in, goal], table, whole)
     data = Dataset(schema, columns, images, goal.values, len(table), notes)

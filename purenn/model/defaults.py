@@ -20,6 +20,8 @@ from collections import Counter
 from random import Random
 from typing import Any, Callable, NamedTuple
 
+from purenn.blocks.convolution import Conv2D
+from purenn.blocks.pooling import MaxPool
 from purenn.learn.descent import Optimizer
 from purenn.learn.history import History
 from purenn.learn.optimizers import OPTIMIZERS
@@ -31,6 +33,8 @@ from purenn.model.problem import Problem
 from purenn.model.schema import Schema
 from purenn.nn.activations import LeakyReLU, ReLU
 from purenn.nn.dropout import Dropout
+from purenn.nn.functions import activation
+from purenn.nn.layers import Dense, Layer
 from purenn.nn.network import Network
 
 # Told the epochs done so far, such as 2.5, and the most that there will be.
@@ -97,8 +101,41 @@ def for_network(problem: Problem, options: Options) -> Plan:
     )
 
 
+def for_filters(problem: Problem, options: Options) -> Plan:
+    """The plan of a convolutional network: filters and pooling, then one dense layer.
+
+    >>> from purenn import prepare, read_table
+    >>> problem = prepare(read_table("digits"))
+    >>> for_filters(problem, Options(filters=[8])).network.layers
+    (Conv2D(8 filters of 3x3), MaxPool(2x2), ReLU(), Dense(128 -> 10), Softmax())
+    """
+    plan, schema = for_network(problem, options), problem.schema
+    shape, work = (1, *schema.image), 0
+    layers: list[Layer] = []
+    for k, filters in enumerate(options.filters):
+        # A large image has broad strokes, so its windows are wide and take long steps.
+        size, stride = (7, 2) if min(shape[1:]) >= 20 else (3, 1)
+        seed = 10 * options.seed + k
+        layers.append(conv := Conv2D.random(shape, filters, size, stride, 1, seed))
+        shape = conv.output_shape
+        work += math.prod(shape) * len(conv.weights)
+        if min(shape[1:]) >= 6:  # Pooling first leaves the activation less to do.
+            layers.append(pool := MaxPool(shape))
+            shape = pool.output_shape
+        layers.append(activation(options.activation))
+    layers += [Dropout(options.dropout)] if options.dropout else []
+    last = Dense.random(math.prod(shape), schema.sizes[1], 10 * options.seed + 9)
+    work = len(problem.x) * (work + last.weights.size)
+    return plan._replace(
+        network=Network([*layers, last, activation(schema.output)]),
+        epochs=options.epochs or min(MOST_EPOCHS, max(2, MOST_WORK // work)),
+    )
+
+
 def usual_rate(inputs: int, options: Options) -> float:
     """The learning rate, if none is asked for."""
+    if options.filters:  # A filter has few weights, however large the image is.
+        return 0.015 * _RELATIVE_RATE[options.optimizer]
     rate = min(0.03, 0.08 / math.sqrt(inputs), 0.17 / math.sqrt(sum(options.hidden)))
     return rate * _RELATIVE_RATE[options.optimizer]
 

@@ -89,21 +89,21 @@ class Outcome(NamedTuple):
         """For a number: the root mean squared error, in the target's own units."""
         return root_mean_squared_error(self.answers[who], self.problem.test_y)
 
-    def verdict(self) -> str:
-        """Which model did better beyond noise: "network", "linear" or "unclear"."""
+    def verdict(self, rival: str = "linear") -> str:
+        """Which model did better beyond noise: "network", its `rival`, or "unclear"."""
         if not self.is_complete:
             return "unclear"
-        linear, network, guess = map(self.score, ["linear", "network", "guess"])
+        linear, network, guess = map(self.score, [rival, "network", "guess"])
         if self.problem.tested_on == "training":
             return verdict.compare_fits(linear, network, guess)
         # A rare class is lost among the other rows, so it gets a test of its own.
         tests = [None, rare] if (rare := self.rare_classes()) else [None]
         level = verdict.LEVEL / len(tests)
-        winners = {verdict.compare(self._gains(only), level) for only in tests}
+        winners = {verdict.compare(self._gains(rival, only), level) for only in tests}
         # Beating a bad line is no help if a mere guess does as well.
         if "network" in winners and network > max(linear, guess, 0):
             return "network"
-        return "linear" if "linear" in winners and linear > network else "unclear"
+        return rival if "linear" in winners and linear > network else "unclear"
 
     def as_json(self) -> dict[str, Any]:
         """The results as `purenn train --json` prints them."""
@@ -117,6 +117,11 @@ class Outcome(NamedTuple):
             }
         else:
             details = {"rmse": self.error("network")}
+        if "dense" in self.answers:
+            details |= {
+                "dense": self.score("dense"),
+                "filters_verdict": self.verdict("dense"),
+            }
         return {
             "task": schema.task,
             "target": schema.target.name,
@@ -137,11 +142,11 @@ class Outcome(NamedTuple):
             **details,
         }
 
-    def _gains(self, only: set[Any] | None) -> list[float]:
-        """For each unit, how much smaller the network's error is than the line's."""
+    def _gains(self, rival: str, only: set[Any] | None) -> list[float]:
+        """For each unit, how much smaller the network's error is than its rival's."""
         is_class = bool(self.problem.schema.target.labels)
         gains = dict.fromkeys(self.units, 0.0)
-        answers = self.answers["linear"], self.answers["network"]
+        answers = self.answers[rival], self.answers["network"]
         for unit, y, a, b in zip(self.units, self.problem.test_y, *answers):
             if only is None or y in only:
                 gains[unit] += (

@@ -30,7 +30,7 @@ Tell = Callable[[str, float, int], None]
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during `fit`. Its `model` has the best weights up to then.
+    """Ctrl-C during `fit` or `fit_text`. Its `model` has the best weights up to then.
 
     >>> def press_ctrl_c(who, done, epochs):
     ...     raise KeyboardInterrupt
@@ -41,7 +41,7 @@ class Interrupted(KeyboardInterrupt):
     'unclear'
     """
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Any) -> None:
         self.model = model
 
 
@@ -64,7 +64,7 @@ def fit(
 
     The keywords are the options of `purenn train`, such as `hidden=[16, 8]`,
     `activation`, `optimizer`, `learning_rate`, `weight_decay`, `dropout`, `epochs`,
-    `batch_size`, `seed` and `folds`.
+    `batch_size`, `seed`, `folds` and `filters`.
 
     >>> from purenn import read_table
     >>> model = fit(read_table("circles"), target="class", epochs=20)
@@ -76,7 +76,7 @@ def fit(
         raise PurennError(f"fit has no option {unknown[0]}. {hint}")
     settings = Options(**options).checked()
     ignore, category = ([n] if isinstance(n, str) else n for n in (ignore, category))
-    read = _read(data, target, ignore, category, task, test)
+    read = _read(data, target, ignore, category, task, test, bool(settings.filters))
     work = read.rows * defaults.count_weights(read.schema, settings)
     is_cheap = work <= MOST_TO_CROSS_VALIDATE or read.rows < 20
     split = splits.choose(read, settings.folds, settings.seed, is_cheap)
@@ -126,7 +126,10 @@ class _Run:
             self.final = self._train(pose(data, split, tested, without=()), "")
 
     def _train(self, problem: Problem, stage: str) -> Trial:
-        plan, is_first = defaults.for_network(problem, self.options), not self.trials
+        make_plan = (
+            defaults.for_filters if self.options.filters else defaults.for_network
+        )
+        plan, is_first = make_plan(problem, self.options), not self.trials
         trial = Trial(problem, {"network": plan.network}, History())
         if (
             is_first
@@ -137,6 +140,12 @@ class _Run:
         defaults.run(plan, problem, trial.history, tell, watched)
         if is_first:
             self.advice = _advice(plan, trial, self.options)
+        if self.options.filters:  # The network that the filters have to beat.
+            plan = defaults.for_network(problem, self.options._replace(filters=()))
+            defaults.run(
+                plan, problem, History(), partial(self.tell, f"dense network{stage}")
+            )
+            trial.nets["dense"] = plan.network
         tell = partial(self.tell, f"linear model{stage}")
         trial.nets["linear"] = linear_model(problem, plan.epochs, plan.seed, tell)
         return trial
@@ -214,6 +223,7 @@ def _read(
     category: Sequence[str],
     task: str | None,
     test: Any,
+    needs_pixels: bool,
 ) -> dataset.Dataset:
     """The data, from any of the forms that `fit` takes it in."""
     named = target is None or isinstance(target, (str, int))
@@ -234,4 +244,6 @@ def _read(
         data, target = as_table(data, labels=target), None
         test = as_table(*test) if isinstance(test, tuple) and len(test) == 2 else test
     test = None if test is None else table_from(test)
-    return dataset.from_table(table_from(data), target, ignore, category, task, test)
+    return dataset.from_table(
+        table_from(data), target, ignore, category, task, test, needs_pixels
+    )

@@ -16,7 +16,6 @@ from purenn.model.network_files import (
     build_network,
     describe_layers,
     get,
-    read_document,
     reading,
     require,
     to_json,
@@ -72,16 +71,12 @@ def to_text(
         "linear": linear and describe_layers(linear),
     }
     text = to_json(document)
-    _from_document(json.loads(text), "this model")
+    from_document(json.loads(text), "this model")
     return text
 
 
-def read(path: Path) -> dict[str, Any]:
+def from_document(document: dict[str, Any], source: Path) -> dict[str, Any]:
     """The parts of the model in a file, under the names that `Model` gives them."""
-    return _from_document(read_document(path, MODEL), path)
-
-
-def _from_document(document: dict[str, Any], source: Path) -> dict[str, Any]:
     with reading(source):
         schema = _schema(document)
         scores, lines = get(document, "scores", dict), get(document, "summary", list)

@@ -15,9 +15,15 @@ from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any
 
+from purenn.blocks.attention import Attention
+from purenn.blocks.convolution import Conv2D
+from purenn.blocks.embedding import Embedding, Positions
+from purenn.blocks.normalization import BatchNorm, LayerNorm
+from purenn.blocks.pooling import MaxPool
+from purenn.blocks.residual import Residual
 from purenn.data.files import Path, check_writable, read_json, write_text
 from purenn.errors import DataError, PurennError
-from purenn.linalg import Array
+from purenn.linalg import Array, as_array
 from purenn.nn.composite import Sequential
 from purenn.nn.dropout import Dropout
 from purenn.nn.functions import ACTIVATIONS
@@ -33,6 +39,14 @@ LAYERS: dict[str, type[Layer]] = {
     **ACTIVATIONS,
     "dropout": Dropout,
     "sequential": Sequential,
+    "residual": Residual,
+    "conv2d": Conv2D,
+    "max_pool": MaxPool,
+    "batch_norm": BatchNorm,
+    "layer_norm": LayerNorm,
+    "embedding": Embedding,
+    "positions": Positions,
+    "attention": Attention,
 }
 
 
@@ -55,25 +69,33 @@ def load_network(path: Path) -> Network:
 
 
 def describe_layers(network: Sequential) -> list[dict[str, Any]]:
-    """Each layer's type and settings. A layer of your own is refused."""
-    names = {kind: name for name, kind in LAYERS.items()} | {Network: "sequential"}
-    described = []
-    for i, layer in enumerate(network.layers, 1):
-        if type(layer) not in names:
+    """Each layer's type, settings and arrays. A layer of your own is refused."""
+    return [_describe(layer) for layer in network.layers]
+
+
+def _describe(value: Any) -> Any:
+    if isinstance(value, Layer):
+        names = {kind: name for name, kind in LAYERS.items()} | {Network: "sequential"}
+        if type(value) not in names:
             raise PurennError(
-                f"cannot save {layer!r}, item {i} of the network's layers: a file "
-                "holds no code, and knows only purenn's own layers."
+                f"cannot save {value!r}: a file holds no code, and knows only purenn's "
+                "own layers."
             )
-        entry: dict[str, Any] = {"type": names[type(layer)]}
-        for setting in layer.settings:
-            value = getattr(layer, setting)
-            if isinstance(layer, Sequential):
-                value = describe_layers(layer)
-            elif isinstance(value, Array):
-                value = value.map(float).tolist()
-            entry[setting] = float(value) if isinstance(value, Fraction) else value
-        described.append(entry)
-    return described
+        keys = [*value.settings, *_other_arrays(value)]
+        return {"type": names[type(value)]} | {
+            k: _describe(getattr(value, k)) for k in keys
+        }
+    if isinstance(value, Array):
+        return value.map(float).tolist()
+    if isinstance(value, tuple):
+        return list(map(_describe, value))
+    return float(value) if isinstance(value, Fraction) else value
+
+
+def _other_arrays(layer: Layer) -> list[str]:
+    """The arrays that a layer makes for itself, and so does not take as settings."""
+    held = [*type(layer).learns.values(), *layer.keeps.values()]
+    return [name for name in held if name not in layer.settings]
 
 
 def build_network(entries: list[Any]) -> Network:
@@ -86,18 +108,28 @@ def build_network(entries: list[Any]) -> Network:
 def _build_layers(entries: list[Any], depth: int = 0) -> list[Layer]:
     # A dense layer may come with an activation and dropout.
     require(len(entries) <= 3 * MAX_LAYERS and depth < 20, "it has too many layers")
-    layers: list[Layer] = []
-    for entry in entries:
-        name = get(entry, "type", str)
-        require(name in LAYERS, f"{name!r:.40} is no type of layer")
-        kind = LAYERS[name]
-        if issubclass(kind, Sequential):
-            layers.append(kind(_build_layers(get(entry, "layers", list), depth + 1)))
-        else:
-            layers.append(
-                kind(*(get(entry, s, list, float, int) for s in kind.settings))
-            )
-    return layers
+    return [_build(entry, depth) for entry in entries]
+
+
+def _build(entry: Any, depth: int) -> Layer:
+    name = get(entry, "type", str)
+    require(name in LAYERS, f"{name!r:.40} is no type of layer")
+    arguments = []
+    for key in LAYERS[name].settings:
+        value = get(entry, key, list, dict, float, int)
+        if key == "layers":
+            value = _build_layers(get(entry, key, list), depth + 1)
+        elif isinstance(value, dict):
+            [value] = _build_layers([value], depth + 1)
+        arguments.append(value)
+    layer = LAYERS[name](*arguments)
+    for key in _other_arrays(layer):
+        array = as_array(get(entry, key, list), key)
+        require(
+            array.shape == getattr(layer, key).shape, f'"{key}" has the wrong shape'
+        )
+        setattr(layer, key, array)
+    return layer
 
 
 def read_document(path: Path, wanted: str) -> dict[str, Any]:

@@ -42,6 +42,7 @@ class Options(NamedTuple):
     batch_size: int | None = None
     seed: int = 0
     folds: int | None = None
+    filters: Any = ()  # How many, in each convolutional layer.
 
     def checked(self) -> Options:
         """The options in their plain form, or an error before any work is done.
@@ -53,6 +54,14 @@ class Options(NamedTuple):
         if not hidden:
             raise PurennError("hidden needs at least one layer size, such as [32].")
         check_sizes([1, *hidden, 1])
+        given = () if self.filters is None else self.filters
+        filters = tuple(
+            require_count("filters", n) for n in (given if is_list(given) else [given])
+        )
+        if len(filters) > 8 or max(filters, default=0) > 256:
+            raise PurennError(
+                "the limit is 8 convolutional layers, of 256 filters each."
+            )
         counts = {
             "the batch size": self.batch_size,
             "epochs": self.epochs,
@@ -77,6 +86,7 @@ class Options(NamedTuple):
         optimizers = {name: name for name in OPTIMIZERS}
         return self._replace(
             hidden=hidden,
+            filters=filters,
             seed=require_seed(self.seed),
             activation=activation,
             optimizer=look_up("optimizer", self.optimizer, optimizers),

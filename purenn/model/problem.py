@@ -111,7 +111,11 @@ def pose(
     if data.images:
         x: list[Samples] = [data.images.only(training), data.images.only(tested)]
     else:
-        learned = [features.learn(column, training) for column in data.columns]
+        learned = (
+            schema.features
+            if schema.image
+            else [features.learn(column, training) for column in data.columns]
+        )
         if not any(feature.width for feature in learned):
             # A few rows may all be alike. Inputs of 0 then leave the models to guess.
             learned = [f._replace(scale=1e300) for f in schema.features]

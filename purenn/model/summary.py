@@ -30,14 +30,14 @@ def summarize(outcome: Outcome, network: Network, line: dict[str, Any] | None) -
     """The whole summary, as `print(model)` shows it."""
     problem = outcome.problem
     sections = [
-        _wrap(" ".join([task(outcome), *problem.notes])),
+        wrap(" ".join([task(outcome), *problem.notes])),
         "Columns\n" + _columns(problem.schema),
-        _wrap(tested_on(outcome)) + "\n" + aligned(scores(outcome, network)),
+        wrap(tested_on(outcome)) + "\n" + aligned(scores(outcome, network)),
         _confusion(outcome),
         table(*found(outcome)),
         table(*coefficients(problem.schema, line, most=8)) if line else "",
-        _wrap(verdict(outcome)),
-        *(_wrap(f"Finding, {finding}", indent=2) for finding in outcome.findings),
+        wrap(verdict(outcome)),
+        *(wrap(f"Finding, {finding}", indent=2) for finding in outcome.findings),
     ]
     return "\n\n".join(filter(None, sections))
 
@@ -73,17 +73,16 @@ def tested_on(outcome: Outcome) -> str:
 def scores(outcome: Outcome, network: Network) -> list[list[str]]:
     """The table of scores, with its heading."""
     target = outcome.problem.schema.target
-    dense = [affine[0] for layer in network.layers if (affine := layer.affine())]
-    sizes = "-".join(map(str, [len(dense[0]), *(w.shape[1] for w in dense)]))
     guess = outcome.answers["guess"][0]
     label = quoted(guess) if target.labels else "the mean"
     if target.labels and len(set(outcome.answers["guess"])) > 1:
         label = "the commonest class"
-    epochs = len(outcome.history.loss)
-    names = {
+    epochs, dense = len(outcome.history.loss), outcome.trials[0].nets.get("dense")
+    names: dict[str, Any] = {
         "guess": f"always {label}",
         "linear": "linear model",
-        "network": f"network {sizes}, {epochs:,} epoch{'s' * (epochs != 1)}",
+        "dense": dense and f"dense {_sizes(dense)}",
+        "network": f"{_sizes(network)}, {epochs:,} epoch{'s' * (epochs != 1)}",
     }
     rows = [["", "accuracy"] if target.labels else ["", "R2", "typical error"]]
     for who, name in names.items():
@@ -94,11 +93,30 @@ def scores(outcome: Outcome, network: Network) -> list[list[str]]:
     return rows
 
 
+def _sizes(network: Network) -> str:
+    first, *arrays = (w for name, w in network.params.items() if name[0] == "W")
+    if network.layers[0].affine():
+        return "network " + "-".join(
+            map(str, [*first.shape, *(w.shape[1] for w in arrays)])
+        )
+    filters = ",".join(str(w.shape[1]) for w in [first, *arrays[:-1]])
+    return f"convolutional, {filters} filters"
+
+
 def verdict(outcome: Outcome) -> str:
     """The conclusion, in plain words."""
     winner, count = outcome.verdict(), len(outcome.problem.test_y)
     if not outcome.is_complete:
         return "Training was stopped early, so there is no verdict."
+    if "dense" in outcome.answers:
+        return {
+            "network": "The filters helped: the lead over the dense network is more "
+            "than luck explains.",
+            "dense": "The filters did not help: the dense network's lead is more than "
+            "luck explains.",
+            "unclear": "Unclear if the filters helped: neither network leads by more "
+            "than luck explains.",
+        }[outcome.verdict("dense")]
     if outcome.problem.tested_on == "training":
         return {
             "network": "The hidden layer helped: the network fits these rows better "
@@ -172,7 +190,7 @@ def importance(
 
 def table(heading: str, rows: list[list[str]]) -> str:
     """A heading and its table, as text."""
-    return f"{_wrap(heading)}\n{aligned(rows)}" if rows else ""
+    return f"{wrap(heading)}\n{aligned(rows)}" if rows else ""
 
 
 def found(outcome: Outcome) -> tuple[str, list[list[str]]]:
@@ -261,7 +279,7 @@ def _columns(schema: Schema) -> str:
         ]
         if names:
             listed = some(names, 12 if kind != "ignored" else 30)
-            lines.append(_wrap(f"  {handling}: {listed}", indent=4))
+            lines.append(wrap(f"  {handling}: {listed}", indent=4))
     if any(f.note and not f.labels for f in schema.used):
         lines.append("  An empty number or date gets the mean of the training rows.")
     return "\n".join(lines)
@@ -278,7 +296,8 @@ def _short(name: object, most: int = 20) -> str:
     return text if len(text) <= most else f"{text[: most - 12]}...{text[-9:]}"
 
 
-def _wrap(text: str, indent: int = 0) -> str:
+def wrap(text: str, indent: int = 0) -> str:
+    """Prose in lines of up to 80 characters."""
     return textwrap.fill(
         text, 80, subsequent_indent=" " * indent, break_on_hyphens=False
     )

@@ -214,7 +214,10 @@ def python_source(schema: Schema, network: Network) -> str:
     for layer in layers:
         needed.append(kind := layer.pop("type"))
         if kind not in _FUNCTIONS:
-            raise PurennError(f"a .py file cannot hold a layer of the type {kind}.")
+            raise PurennError(
+                f"a .py file cannot hold a layer of the type {kind}. A convolutional "
+                "model can be exported as .safetensors."
+            )
         if kind == "dense":
             tables += _entry(
                 kind, list(zip(map(list, zip(*layer["weights"])), layer["bias"]))

@@ -11,10 +11,14 @@ import struct
 from typing import Any
 
 from purenn.errors import PurennError
+from purenn.linalg import Matrix, Vector
 from purenn.model.model_files import describe_schema
 from purenn.model.network_files import describe_layers
 from purenn.model.schema import Schema
+from purenn.nn.functions import ACTIVATIONS
 from purenn.nn.network import Network
+
+_KNOWN = {"dense", "conv2d", "max_pool", "dropout", *ACTIVATIONS} - {"step"}
 
 
 def safetensors_bytes(schema: Schema, network: Network) -> bytes:
@@ -25,23 +29,35 @@ def safetensors_bytes(schema: Schema, network: Network) -> bytes:
     >>> b'"2.weight": {"dtype": "F64"' in safetensors_bytes(model.schema, model.network)
     True
     """
-    layers, data = describe_layers(network), b""
+    layers: list[dict[str, Any]] = []
     header: dict[str, Any] = {}
-    for i, layer in enumerate(network.layers):
-        if layers[i]["type"] in ("step", "sequential"):
+    data = b""
+    for layer, entry in zip(network.layers, describe_layers(network)):
+        if entry["type"] not in _KNOWN:
             raise PurennError(f"a .safetensors file cannot hold {layer!r:.60}.")
-        if affine := layer.affine():
-            weights, bias = affine
-            layers[i] = {"type": "dense", "inputs": len(weights), "units": len(bias)}
+        # In purenn an image is a row, and in PyTorch it has its three sizes.
+        shape = entry.pop("shape", None)
+        layers += [{"type": "unflatten", "shape": shape}] if shape else []
+        if "weights" in entry:
             # PyTorch keeps a row for each unit, where purenn keeps a column.
-            for name, array in [("weight", weights.T), ("bias", bias)]:
+            weights, bias = Matrix(entry.pop("weights")).T, Vector(entry.pop("bias"))
+            sizes = (
+                [shape[0], entry["size"], entry["size"]] if shape else weights.shape[1:]
+            )
+            entry |= {"inputs": sizes[0], "units": len(bias)}
+            tensors = [
+                ("weight", weights, [len(bias), *sizes]),
+                ("bias", bias, bias.shape),
+            ]
+            for name, array, size in tensors:
                 start = len(data)
-                data += struct.pack(f"<{len(array.entries)}d", *array.entries)
-                header[f"{i}.{name}"] = {
+                data += struct.pack(f"<{array.size}d", *array.entries)
+                header[f"{len(layers)}.{name}"] = {
                     "dtype": "F64",
-                    "shape": array.shape,
+                    "shape": size,
                     "data_offsets": [start, len(data)],
                 }
+        layers += [entry, {"type": "flatten"}] if shape else [entry]
     parts = {"layers": layers, **describe_schema(schema)}
     header["__metadata__"] = {"format": "pt"} | {k: json.dumps(parts[k]) for k in parts}
     text = json.dumps(header).encode()

@@ -16,8 +16,9 @@ from purenn.data.table import Table
 from purenn.errors import DataError, PurennError
 from purenn.learn.samples import Samples, pieces
 from purenn.linalg import Matrix
-from purenn.model import insight, model_files
+from purenn.model import insight, model_files, text_model
 from purenn.model.evaluation import Outcome
+from purenn.model.network_files import MODEL, read_document
 from purenn.model.schema import Schema
 from purenn.model.to_python import python_source
 from purenn.model.to_safetensors import safetensors_bytes
@@ -137,7 +138,7 @@ class Model:
         table = schema.align(table_from(data, schema.is_header))
         empty = _empty_rows(table)
         if schema.image and (x := pixels.as_images(table, [f.name for f in used])):
-            x.brightest = round(used[0].scale)
+            x.brightest = used[0].scale
             return x, empty
         return encode(used, [feature.read(table) for feature in used]), empty
 
@@ -215,8 +216,8 @@ def _empty_rows(table: Table) -> set[int]:
     return empty
 
 
-def load(path: Path) -> Model:
-    """Open a saved model. It predicts bit for bit what the saved one did.
+def load(path: Path) -> Any:
+    """Open a saved model, of a table or of text. It is the same, bit for bit.
 
     >>> import tempfile
     >>> from purenn import fit
@@ -225,4 +226,7 @@ def load(path: Path) -> Model:
     ...     load(f"{folder}/model.json").predict([[2]])
     ['small']
     """
-    return Model(**model_files.read(path))
+    document = read_document(path, MODEL)
+    if "alphabet" in document:
+        return text_model.from_document(document, path)
+    return Model(**model_files.from_document(document, path))

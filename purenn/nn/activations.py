@@ -15,6 +15,7 @@ from typing import Any
 
 from purenn.errors import missing_method, require_range
 from purenn.linalg import Matrix
+from purenn.linalg.kernel import dot
 from purenn.linalg.validation import require_same_shape
 from purenn.nn.layers import Layer
 
@@ -189,8 +190,13 @@ class Softmax(Layer):
         Matrix([[0.25, -0.25]])
         """
         require_same_shape(a, d_z)
-        d_a: list[float] = []
-        for z, d in zip(self.forward(a), d_z):
-            shared = z @ d
-            d_a += [z_i * (d_i - shared) for z_i, d_i in zip(z, d)]
-        return Matrix.unchecked(d_a, a.shape)
+        return softmax_backward(self.forward(a), d_z)
+
+
+def softmax_backward(z: Matrix, d_z: Matrix) -> Matrix:
+    """That rule, for those who still have the probabilities Z."""
+    d_a: list[float] = []
+    for z_row, d_row in zip(z.rows(), d_z.rows()):
+        shared = dot(z_row, d_row)
+        d_a += [z_i * (d_i - shared) for z_i, d_i in zip(z_row, d_row)]
+    return Matrix.unchecked(d_a, z.shape)

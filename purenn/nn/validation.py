@@ -227,6 +227,8 @@ def check_problem(
 
 def check_loss(net: Network, loss: str | Loss) -> Loss:
     """The loss of this name, once it is clear that it suits the last layer."""
+    if callable(loss):
+        raise PurennError("for a loss that is a function, write AutoLoss(function).")
     loss = loss if isinstance(loss, Loss) else look_up("loss", loss, LOSSES)
     if fault := unsuited(loss, net.layers):
         raise PurennError(fault)

@@ -1,3 +1,4 @@
+import copy
 import gc
 import math
 import sys
@@ -101,6 +102,14 @@ def test_backward_twice_is_once_and_a_step_is_as_in_micrograd():
     assert (p.grad, p.data, p.name) == (7, -0.5, "p")
 
 
+def test_a_copy_is_a_node_of_its_own():
+    a = Value(2.0)
+    b = copy.deepcopy(a)
+    b.data = 5.0
+    (a * b).backward()
+    assert (a.grad, b.grad) == (5, 2)
+
+
 def test_a_long_chain_meets_no_recursion_limit():
     y = x = Value(1.0)
     for _ in range(100_000):
@@ -142,6 +151,19 @@ def test_corners_and_ties():
         (
             lambda v: grad(lambda x: grad(lambda y: x * y)(1.0))(1.0),
             "second derivative",
+        ),
+        (lambda v: grad(lambda x: v * x)(1.0), "call backward"),
+        (
+            lambda v: (v * [[1, 2]]).softmax()[0].loss(0, "cross_entropy"),
+            "probabilities",
+        ),
+        (
+            lambda v: AutoLoss(lambda y, t: y.data.sum()).value([[1]], [[1]]),
+            "return a Value",
+        ),
+        (
+            lambda v: Network([Affine(weights=[[1]], bias=[0], b=[1])]),
+            "takes the arrays",
         ),
         (lambda v: v.loss(v), "targets"),
         (lambda v: (-v) ** 0.5, "not a real number"),

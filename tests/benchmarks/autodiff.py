@@ -70,13 +70,13 @@ def main():
         )
     step, sizes = on_matrices([2, 4, 1], 4)[0], []
     tracemalloc.start()
-    for count in (100, 9_900):
+    for count in (5_000, 5_000):
         for _ in range(count):
             step()
         sizes.append(tracemalloc.get_traced_memory()[0] / 1024)
     tracemalloc.stop()
     print(
-        "\nMemory: {:.0f} KiB after 100 steps, {:.0f} KiB after 10,000.\n".format(
+        "\nMemory: {:.0f} KiB after 5,000 steps, {:.0f} KiB after 10,000.\n".format(
             *sizes
         )
     )

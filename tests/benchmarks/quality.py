@@ -16,6 +16,7 @@ from purenn.data.files import read_json
 from purenn.data.idx import read_folder
 from purenn.lessons import xor
 from purenn.model.evaluation import outputs
+from tests.examples import book_convnet
 
 TABLES = Path(__file__).resolve().parents[3] / "shared/data/tables"
 # The least score of the network. None means: at most 0.02 below the line.
@@ -143,9 +144,35 @@ def book_network(pool):
     yield right == 9352
 
 
+def convnet_hits(start):
+    [(images, labels)] = read_folder(TABLES.with_name("mnist"))
+    rows, net = range(start, start + 100), book_convnet(TABLES.with_name("mnist"))
+    return sum(
+        y.argmax() == labels[i] for y, i in zip(net(images.take_rows(rows)), rows)
+    )
+
+
+def book_convnet_in_full(pool):
+    hits = pool.map(convnet_hits, range(0, 10_000, 100))
+    counts = sum(hits[:2]), sum(hits[:10]), sum(hits)
+    print(
+        "Of 200, 1,000 and 10,000, the book's convnet gets {}, {} and {}.".format(
+            *counts
+        )
+    )
+    yield counts == (198, 961, 9600)
+
+
 PARTS = {
     p.__name__: p
-    for p in [held_out, true_verdicts, false_verdicts, xor_rates, book_network]
+    for p in [
+        held_out,
+        true_verdicts,
+        false_verdicts,
+        xor_rates,
+        book_network,
+        book_convnet_in_full,
+    ]
 }
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from purenn import Matrix, fit, load
+from purenn import Matrix, fit, load, read_table
 from purenn.cli.progress import ProgressLine
 
 TRAINING = "Size;Colour;Day;Sort\n" + "".join(
@@ -128,3 +128,26 @@ def test_importance_is_shown_only_when_asked_for(run):
     assert "is shuffled" in run(*words, "--importance")[1]
     assert len(json.loads(run(*words, "--importance", "--json")[1])["importance"]) == 4
     assert "importance" not in json.loads(run(*words, "--json")[1])
+
+
+@pytest.mark.parametrize("scale", [1, 0.3])
+def test_filters_train_on_a_table_of_pixels_and_predict(run, write, tmp_path, scale):
+    rows = [list(row.values()) for row in read_table("digits")][:100]
+    lines = [",".join([*(str(int(v) * scale) for v in r[:64]), r[64]]) for r in rows]
+    data, saved, page = (
+        write("\n".join(lines)),
+        tmp_path / "m.json",
+        tmp_path / "r.html",
+    )
+    words = ["train", data, "--filters", 4, "--epochs", 12, "--folds", 1]
+    status, out, _ = run(*words, "--save", saved, "--report", page)
+    assert (status, "filters" in out.split("\n\n")[-1] + out.split("\n\n")[-2]) == (
+        0,
+        True,
+    )
+    assert all(row in out for row in ["linear model", "dense network", "convolutional"])
+    assert all(title in page.read_text() for title in ["The filters", "layer by layer"])
+    answers = json.loads(run("predict", saved, data, "--json")[1])
+    assert sum(str(a) == row[64] for a, row in zip(answers, rows)) > 80
+    assert "cannot hold" in run("export", saved, tmp_path / "m.py")[2]
+    assert "filters need images" in run("train", "iris", "--filters", 4)[2]

@@ -41,7 +41,7 @@ def activation_curves(layer: Activation) -> Picture:
     return picture
 
 
-def loss_curves(history: History) -> Picture:
+def loss_curves(history: History, unit: str = "epoch") -> Picture:
     """The loss in each epoch, on the training rows and on any held-out rows.
 
     >>> history = History()
@@ -53,13 +53,13 @@ def loss_curves(history: History) -> Picture:
     loss, held_out = history.loss, history.validation_loss
     if not loss:
         raise PurennError("this history has no epochs to draw.")
-    about = f"In {count(len(loss), 'epoch')}, the training loss went "
+    about = f"In {count(len(loss), unit)}, the training loss went "
     about += f"from {loss[0]:.2g} to {loss[-1]:.2g}."
     if held_out:
         about += f" The held-out loss ended at {held_out[-1]:.2g}."
     picture = Picture("The loss while training", about, 460, 328)
     y = Scale.over("loss", [0, *loss, *held_out], margin=0.04)
-    axes = Axes(picture, Scale("epoch", 0, max(6, len(loss) * 1.02)), y, width=370)
+    axes = Axes(picture, Scale(unit, 0, max(6, len(loss) * 1.02)), y, width=370)
     styles = [(BLUE, False), (ORANGE, True)]
     for values, style in zip([loss, held_out], styles):
         # Of a long run, draw each stretch's extremes, so that no jump is hidden.

@@ -8,6 +8,7 @@ from purenn.errors import PurennError, ShapeError
 from purenn.linalg import ArrayLike
 from purenn.nn.network import Network
 from purenn.nn.validation import check_inputs
+from purenn.show.pictures.stack import stack
 from purenn.show.pictures.svg import BLUE, INK, ORANGE, Picture, shorten, text_width
 
 MOST_UNITS, MOST_LAYERS = 8, 12
@@ -24,6 +25,11 @@ def diagram(
     >>> diagram(Network.random([2, 3, 1]), [1, 0])
     <Picture: The 2-3-1 network>
     """
+    if not all(
+        layer.affine() or (layer.keeps_width and not (layer.learns or layer.is_block))
+        for layer in net.layers
+    ):
+        return stack(net)  # Circles and lines would leave some of its layers out.
     dense = [(i, a[0]) for i, layer in enumerate(net.layers) if (a := layer.affine())]
     if not 0 < len(dense) <= MOST_LAYERS:
         raise PurennError(

@@ -12,7 +12,7 @@ from purenn.linalg.regression import Line, least_squares
 from purenn.nn.activations import Activation, Softmax, Tanh
 from purenn.nn.network import Network
 from purenn.nn.validation import check_problem
-from purenn.show.pictures import charts, grids, spaces
+from purenn.show.pictures import charts, grids, maps, spaces
 from purenn.show.pictures.diagram import diagram
 from purenn.show.pictures.svg import Picture
 
@@ -29,22 +29,38 @@ def draw(
     - `draw(y)` shows the graph of a `Value`, with each value and gradient.
     - `draw(line, X, y)` shows a least-squares line through its points.
     - `draw(model, kind=...)` takes "regions", "fit", "predictions", "hidden",
-      "confusion", "mistakes", "loss", "units" or "network", as far as they suit it.
+      "confusion", "mistakes", "loss", "units", "network", "images", "filters" or
+      "maps", as far as they suit it. A text model has "pairs", "embeddings" and
+      "attention", which takes a word as `x`.
 
     >>> draw(Network.random([2, 4, 1]), [1.0, 0.5])
     <Picture: The 2-4-1 network>
     """
-    if isinstance(x, str):
+    if isinstance(x, str) and kind is None:
         x, kind = None, x
-    if hasattr(subject, "schema") and hasattr(subject, "network"):  # A Model.
-        from purenn.show.pictures.gallery import gallery  # It loads all of `model`.
+    if hasattr(subject, "scores") and hasattr(subject, "network"):
+        from purenn.show.pictures.gallery import gallery  # They load all of `model`.
+        from purenn.show.pictures.letters import text_gallery
 
-        pictures = gallery(subject)
-        if not pictures:
+        is_text = hasattr(subject, "alphabet")
+        if not (pictures := text_gallery(subject, x) if is_text else gallery(subject)):
             raise PurennError("this model is too deep to draw.")
-        return look_up(
-            "picture of this model called", kind or next(iter(pictures)), pictures
-        )()
+        kind = kind or next(iter(pictures))
+        return look_up("picture of this model called", kind, pictures)()
+    if hasattr(subject, "pixels") and hasattr(subject, "brightest"):  # Images.
+        shown = [(f"image {i}", subject[i]) for i in range(min(len(subject), 16))]
+        return grids.tiles(
+            "The first images", "Darker is a larger value.", shown, subject.shape[2]
+        )
+    if isinstance(subject, Network) and kind == "filters":
+        return maps.filters(subject)
+    if (
+        isinstance(subject, Network)
+        and maps.takes_images(subject)
+        and x is not None
+        and t is None
+    ):
+        return maps.feature_maps(subject, x)
     if hasattr(subject, "graph") and hasattr(subject, "grad"):  # A Value.
         from purenn.show.pictures.flow import flow
 

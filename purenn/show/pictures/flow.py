@@ -65,7 +65,10 @@ def flow(y: Node) -> Picture:
 def _rows(nodes: list[Node], names: dict[int, str]) -> list[list[_Place]]:
     """The places of each row, from the result up."""
     y = nodes[-1]
-    found = y.gradients(y.data**0) if getattr(y.data, "size", 1) == 1 else {}
+    try:
+        found = y.gradients()
+    except PurennError:  # An array has no gradient, and neither has a root at 0.
+        found = {}
     levels, places = {y.age: 0}, {}
     rows: list[list[_Place]] = [[] for _ in nodes]
     for node in reversed(nodes):
@@ -75,7 +78,7 @@ def _rows(nodes: list[Node], names: dict[int, str]) -> list[list[_Place]]:
         ]
         made = f" = {formula_of(node).format(*sources)}" if sources else ""
         lines = [shorten(names[node.age] + made, 220), f"value {_text(node.data)}"]
-        lines += [f"grad {_text(found[node.age][1])}"] if found else []
+        lines += [f"grad {_text(found[node])}"] if found else []
         places[node.age] = _Place(lines, is_input=not sources)
         rows[levels[node.age]].append(places[node.age])
         for source in node.inputs:

@@ -12,7 +12,7 @@ from purenn.linalg import Matrix
 from purenn.model.evaluation import Outcome, outputs
 from purenn.model.trained import Model
 from purenn.nn.network import Network
-from purenn.show.pictures import charts, grids, spaces
+from purenn.show.pictures import charts, grids, maps, spaces
 from purenn.show.pictures.diagram import MOST_LAYERS, diagram
 from purenn.show.pictures.svg import Picture
 
@@ -41,10 +41,18 @@ def gallery(model: Model) -> dict[str, Callable[[], Picture]]:
                 pictures["fit"] = view.fit
             pictures |= {"predictions": view.predictions, "hidden": view.hidden}
         if schema.image:
-            pictures["mistakes"] = view.mistakes
+            pictures["images"] = view.images
+            if schema.target.labels:
+                pictures["mistakes"] = view.mistakes
+        if maps.takes_images(model.network):
+            del pictures["hidden"]
+            pictures["maps"] = partial(maps.feature_maps, model.network, view.x[:1])
         if len((history := outcome.trials[0].history).loss) > 1:
             pictures["loss"] = partial(charts.loss_curves, history)
-    if schema.image:
+    if maps.takes_images(model.network):
+        pictures["filters"] = partial(maps.filters, model.network)
+        pictures["network"] = partial(diagram, model.network)
+    elif schema.image:
         pictures["units"] = partial(_units, model)
     elif sum(bool(layer.affine()) for layer in model.network.layers) <= MOST_LAYERS:
         labels = schema.target.labels
@@ -124,6 +132,13 @@ class _View:
         }
         actual = [self.actual[i] for i in self.rows]
         return charts.against_actual(answers, actual, self.schema.target.name)
+
+    def images(self) -> Picture:
+        shown = [
+            (str(self.actual[i]), row) for i, row in zip(self.rows[:16], self.x.rows())
+        ]
+        key = "Each is shown with its actual target."
+        return grids.tiles("Some of the images", key, shown, self.schema.image[1])
 
     def mistakes(self) -> Picture:
         answers, images = self.outcome.answers["network"], self.outcome.problem.test_x

@@ -112,28 +112,33 @@ def tiles(
         48 + 88 * -(-len(shown) // 8),
     )
     for k, (caption, values) in enumerate(shown):
-        box = {
-            "x": 12 + 74 * (k % 8),
-            "y": 40 + 88 * (k // 8),
-            "width": 64,
-            "height": 64,
-        }
-        largest, stride = (
-            max(map(abs, values)) or 1,
-            -(-max(width, len(values) // width) // 32),
-        )
-        rows = [
-            values[i : i + width : stride]
-            for i in range(0, len(values), width * stride)
-        ]
-        data = _png([b"".join(shade(v / largest) for v in row) for row in rows])
-        picture.add("image", "", href=data, style="image-rendering:pixelated", **box)
-        picture.add("rect", "", fill="none", stroke=GREY, **box)
-        picture.text(box["x"] + 32, box["y"] + 78, shorten(caption, 74), font_size=12)
+        x, y = 12 + 74 * (k % 8), 40 + 88 * (k // 8)
+        tile(picture, x, y, values, width)
+        picture.text(x + 32, y + 78, shorten(caption, 74), font_size=12)
     picture.note(key)
     if len(shown) < len(images):
         picture.note(f"These are the first {len(shown)} of {len(images):,}.")
     return picture
+
+
+def tile(
+    picture: Picture,
+    x: float,
+    y: float,
+    values: Sequence[float],
+    width: int,
+    side: float = 64,
+) -> None:
+    """Add one image, whose rows are `width` values long."""
+    box = {"x": x, "y": y, "width": side, "height": side}
+    largest = max(map(abs, values)) or 1
+    stride = -(-max(width, len(values) // width) // (int(side) // 2))
+    rows = [
+        values[i : i + width : stride] for i in range(0, len(values), width * stride)
+    ]
+    data = _png([b"".join(shade(v / largest) for v in row) for row in rows])
+    picture.add("image", "", href=data, style="image-rendering:pixelated", **box)
+    picture.add("rect", "", fill="none", stroke=GREY, **box)
 
 
 def _png(rows: list[bytes]) -> str:

@@ -84,7 +84,7 @@ def hidden_space(net: Network, x: Matrix, cloud: Cloud, has_border: bool) -> Pic
     inputs, units = last[0].shape
     has_border = has_border and units == 1
     level = 0 if isinstance(net.layers[-1], (Sigmoid, Tanh)) else 0.5  # Of the border.
-    before = cloud if cloud.points.shape[1] == 2 else _flattened(cloud, x)
+    before = cloud if cloud.points.shape[1] == 2 else flattened(cloud, x)
     after = view_of_hidden(cloud, net.trace(x)[net.output_names[at - 1]], *last)
     about = (
         "On the left are the rows as they go in, and on the right as the hidden layer "
@@ -127,7 +127,7 @@ def view_of_hidden(
         return cloud._replace(points=hidden, names=["hidden unit 1", "hidden unit 2"])
     sums = hidden @ weights + bias
     if len(bias) > 1:
-        return _flattened(cloud, sums)._replace(
+        return flattened(cloud, sums)._replace(
             names=["output direction 1", "output direction 2"]
         )
     rest = _without(_centred(hidden), weights.T[0])
@@ -147,7 +147,7 @@ def _border(axes: Axes, weights: Matrix, bias: Vector, level: float) -> None:
         axes.curve([(level - c - b * y) / a for y in ys], ys, dashed=True)
 
 
-def _flattened(cloud: Cloud, x: Matrix) -> Cloud:
+def flattened(cloud: Cloud, x: Matrix) -> Cloud:
     """The rows along the two directions in which they spread most."""
     x = _centred(x)
     first = _main_direction(x)

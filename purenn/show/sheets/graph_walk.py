@@ -18,7 +18,7 @@ from typing import Any
 
 from purenn.autodiff.graph import Node, unbroadcast
 from purenn.autodiff.methods import as_data
-from purenn.errors import PurennError, ShapeError
+from purenn.errors import PurennError
 from purenn.linalg import Array
 from purenn.show.graphs import formula_of, names_in
 from purenn.show.sheets.formulas import Figure, Working, activation_formulas
@@ -58,9 +58,7 @@ def explain_graph(y: Node, blank: bool = False) -> Worksheet:
             f"this graph has {edges:,} edges, too many to write out. "
             f"The limit is {MOST_EDGES}."
         )
-    if getattr(y.data, "size", 1) != 1:
-        raise ShapeError("the walk back starts from one number. Take a loss or a sum.")
-    names, found = names_in(nodes), y.gradients(y.data**0)
+    names, found = names_in(nodes), y.gradients()
 
     def figure(x: Any) -> Figure:
         if isinstance(x, Node):
@@ -72,7 +70,8 @@ def explain_graph(y: Node, blank: bool = False) -> Worksheet:
         parts = list(map(figure, node.inputs))
         forward += _lines(figure(node), formula_of(node), parts, blank)
     shares: dict[int, list[Figure]] = {}
-    for node, d in found.values():
+    for node in reversed(nodes):
+        d = found[node]
         parts = [*map(figure, (node.inputs * 2)[:2]), figure(node)]
         parts.append(Figure(f"d{names[node.age]}", d))
         for k, (source, rule) in enumerate(zip(node.inputs, node.rules)):
@@ -82,13 +81,14 @@ def explain_graph(y: Node, blank: bool = False) -> Worksheet:
             if isinstance(share := rule(d), Array):
                 whole, share = share, unbroadcast(share, source.data)
                 formula += ", summed over the broadcast" * (share is not whole)
-            is_twice = len(node.inputs) == 2 and node.inputs[0] is node.inputs[1]
-            way = ["left", "right"][k] if is_twice else f"from {names[node.age]}"
+            way = f"from {names[node.age]}"
+            if sum(other is source for other in node.inputs) > 1:
+                way = f"part {k + 1}" if node.op == "join" else ["left", "right"][k > 0]
             result = Figure(f"{name} ({way})" if uses[source.age] > 1 else name, share)
             backward += _lines(result, formula, parts, blank)
             (so_far := shares.setdefault(source.age, [])).append(result)
             if len(so_far) == uses[source.age] > 1:
-                total = Figure(name, found[source.age][1])
+                total = Figure(name, found[source])
                 backward += _lines(
                     total, " + ".join(["{}"] * len(so_far)), so_far, blank
                 )
@@ -107,6 +107,15 @@ def explain_graph(y: Node, blank: bool = False) -> Worksheet:
 
 
 def _share_formula(node: Node, k: int) -> str:
+    if (
+        node.op == "@" and as_data(node.inputs[1 - k]).ndim == 1
+    ):  # The other is a vector.
+        pair = ["{3}, {1}", "{0}, {3}"][k]
+        return (
+            f"outer({pair})"
+            if isinstance(node.data, Array)
+            else pair.replace(",", " *")
+        )
     if isinstance(node.op, str):
         return _SHARES[node.op][k] if node.op in _SHARES else "its part of {3}"
     if formulas := activation_formulas(node.op):

@@ -1,0 +1,1 @@
+"""The layers that models of images and of text are built from."""

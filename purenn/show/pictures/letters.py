@@ -1,0 +1,129 @@
+"""Pictures of a text model: letter pairs, embeddings and attention.
+
+>>> from purenn import fit_text
+>>> list(text_gallery(fit_text("names", steps=10), "anna"))
+['pairs', 'embeddings', 'attention', 'loss', 'network']
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from typing import Callable
+
+from purenn.errors import PurennError, printable
+from purenn.model.counting import END
+from purenn.model.text_model import TextModel, Training
+from purenn.show.pictures import charts, grids, spaces
+from purenn.show.pictures.axes import Axes
+from purenn.show.pictures.stack import stack
+from purenn.show.pictures.svg import Picture
+
+MOST_LETTERS, MOST_HEADS, MOST_IN_WORD = 30, 8, 24
+
+
+def text_gallery(
+    model: TextModel, word: str | None = None
+) -> dict[str, Callable[[], Picture]]:
+    """A way to make each picture, by its kind. Attention is shown for this `word`."""
+    training, pictures = model.training, dict[str, Callable[[], Picture]]()
+    if training:
+        pictures["pairs"] = partial(_pairs, model, training)
+    pictures["embeddings"] = partial(_embeddings, model)
+    pictures["attention"] = partial(_attention, model, word)
+    if training and len(training.history.loss) > 1:
+        pictures["loss"] = partial(charts.loss_curves, training.history, "round")
+    return pictures | {"network": partial(stack, model.network)}
+
+
+def _labels(model: TextModel, tokens: Sequence[int]) -> list[str]:
+    return [printable(("•" + model.alphabet)[t]).replace(" ", "␣") for t in tokens]
+
+
+def _commonest(model: TextModel) -> list[int]:
+    counts = Counter(
+        "".join(model.training.items) if model.training else model.alphabet
+    )
+    return [
+        END,
+        *sorted(model.tokens("".join(c for c, _ in counts.most_common(MOST_LETTERS)))),
+    ]
+
+
+def _square(
+    picture: Picture,
+    left: float,
+    top: float,
+    values: Sequence[float],
+    labels: list[str],
+) -> float:
+    """Add a shaded table with labels on two sides, and return its size."""
+    cell = 16
+    grids.tile(picture, left, top, values, len(labels), side := cell * len(labels))
+    for k, label in enumerate(labels):
+        picture.text(left - 9, top + cell * k + 12, label, font_size=12)
+        picture.text(left + cell * (k + 0.5), top - 5, label, font_size=12)
+    picture.width = max(picture.width, left + side + 16)
+    picture.height = max(picture.height, top + side + 14)
+    return side
+
+
+def _pairs(model: TextModel, training: Training) -> Picture:
+    tokens = _commonest(model)
+    chances = [
+        training.counts.probability((a,), b) ** 0.5 for a in tokens for b in tokens
+    ]
+    about = "A row for each character, shaded by how often each other one follows it."
+    picture = Picture("Which character follows which", about, 0, 0)
+    _square(picture, 32, 54, chances, _labels(model, tokens))
+    picture.note(
+        "A row is a character, and a column the next one. Darker is more likely."
+    )
+    picture.note(
+        "• is the start or the end."
+        + f" These are the {MOST_LETTERS} commonest."
+        * (len(tokens) <= len(model.alphabet))
+    )
+    return picture
+
+
+def _embeddings(model: TextModel) -> Picture:
+    tokens = _commonest(model)
+    rows = model.network.params["E1"].take_rows(tokens)
+    cloud = spaces.flattened(spaces.Cloud(rows, "", [0] * len(rows), []), rows)
+    about = "Each character stands where its embedding is. Near ones behave alike."
+    picture = Picture("The embedding of each character", about, 460, 328)
+    across, up = cloud.scales()
+    axes = Axes(picture, across, up, width=370)
+    for point, label in zip(cloud.points.rows(), _labels(model, tokens)):
+        x, y = axes.at(*point)
+        picture.text(x, y + 4, label, font_weight="bold")
+    picture.note(f"This is a flat view of {rows.shape[1]} dimensions.")
+    return picture
+
+
+def _attention(model: TextModel, word: str | None) -> Picture:
+    word = word or max(model.generate(5), key=len)[:MOST_IN_WORD]
+    if len(word) > (most := min(MOST_IN_WORD, len(model.network.params["E2"]) - 1)):
+        raise PurennError(f"this picture holds a word of up to {most} characters.")
+    tokens = model.tokens(word)
+    parts = [p for p in model.record([tokens]).walk() if hasattr(p, "attention")]
+    heads = [
+        (f"block {b}, " * (len(parts) > 1) + f"head {h}", weights)
+        for b, part in enumerate(parts, 1)
+        for h, weights in enumerate(part.attention, 1)
+    ]
+    about = "A triangle for each head: every character looks only at those before it."
+    picture = Picture(f'What each head attends to in "{printable(word)}"', about, 0, 0)
+    left, top = 32.0, 76.0
+    for name, weights in heads[:MOST_HEADS]:
+        picture.text(left, top - 24, name, "start", font_weight="bold")
+        side = _square(
+            picture, left, top, weights.entries, _labels(model, [END, *tokens])
+        )
+        left += max(side, 100) + 40
+        if left + side > 640:
+            left, top = 32, top + side + 50
+    picture.note("Each row shows where that character looks. Darker is more.")
+    return picture

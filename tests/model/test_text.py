@@ -1,0 +1,98 @@
+import json
+import math
+from itertools import product
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from purenn import Interrupted, PurennError, draw, fit_text, load
+from purenn.model.counting import Counts
+
+WORDS = ["".join(letters) + "!" for letters in product("аб<", "猫b", "xyz")]
+SMALL = ["--steps", 3, "--width", 4]
+
+
+@given(st.lists(st.lists(st.integers(1, 3))), st.lists(st.integers(0, 3), max_size=2))
+def test_a_tables_probabilities_add_up_to_one(items, context):
+    chances = [Counts(items, 4).probability(tuple(context), t) for t in range(4)]
+    assert (sum(chances), min(chances) > 0) == (pytest.approx(1), True)
+
+
+def test_the_scores_are_nats_a_character_with_the_end_mark():
+    model = fit_text(WORDS, test=WORDS[:2] + WORDS[:1], steps=60)
+    # No model can know which of the 18 words comes. That leaves log(18) for 5 marks.
+    assert math.log(18) / 5 - 0.1 < model.scores["network"] < math.log(18) / 5 + 0.1
+    assert model.scores["guess"] == pytest.approx(math.log(10))
+    assert set(model.generate(10, temperature=0.3)) <= set(WORDS)
+    assert model.generate(5) == model.generate(5) != model.generate(5, seed=1)
+    assert "test items are training items too" in str(model)
+
+
+def test_copies_stay_on_one_side():
+    model = fit_text(WORDS * 3, steps=1)
+    assert (len(set(model.training.items)), model.scores["test_items"]) == (15, 9)
+
+
+def test_any_file_gives_the_same_model_and_a_saved_one_goes_on(run, write, tmp_path):
+    clean, saved, page = (
+        write("\n".join(WORDS), "a"),
+        tmp_path / "m.json",
+        tmp_path / "r.html",
+    )
+    untidy = write("\ufeff" + " \r\n\r\n".join(WORDS) + "\r", "b")
+    out = run("generate", clean, *SMALL, "--json", "--save", saved, "--report", page)[1]
+    assert run("generate", untidy, *SMALL, "--json")[1] == out
+    assert run("generate", saved)[1].splitlines() == json.loads(out)["samples"]
+    assert "<猫" not in page.read_text("utf-8")
+    for words in [("predict", saved, clean), ("export", saved, tmp_path / "m.py")]:
+        assert "text model" in run(*words)[2]
+    assert "(a copy of a training line)" in run("generate", clean, "--steps", 40)[1]
+
+
+@pytest.mark.parametrize(
+    "kind", ["pairs", "embeddings", "attention", "loss", "network"]
+)
+def test_each_picture_is_sound_svg(kind):
+    picture = draw(fit_text(WORDS, steps=6, width=4), WORDS[-1], kind=kind)
+    assert len(ElementTree.fromstring(picture.svg)) > 10
+
+
+@pytest.mark.parametrize(
+    ("items", "options", "message"),
+    [
+        (["a", "b"] * 20, {}, "at least 10"),
+        ([*WORDS, "x" * 201], {}, "item 19.*limit is 200"),
+        ([chr(0x4E00 + i) for i in range(4001)], {}, "limit is 4,000"),
+        ([*WORDS, 3], {}, "3 is not text"),
+        (WORDS, {"steps": 0}, "steps must be"),
+        (WORDS, {"width": 10**5}, "limit"),
+    ],
+)
+def test_what_is_past_a_limit_is_refused(items, options, message):
+    with pytest.raises(PurennError, match=message):
+        fit_text(items, **options)
+
+
+def test_ctrl_c_hands_over_the_model():
+    def progress(who, done, steps):
+        if done == 7:
+            raise KeyboardInterrupt
+
+    with pytest.raises(Interrupted) as stop:
+        fit_text(WORDS, progress=progress)
+    assert stop.value.model.scores["steps"] == 7
+
+
+def test_version_2_files_open_for_good():
+    folder = Path(__file__).parent
+    # By hand: the sums of the 2x2 windows are 4, 8, 12 and 20, less 1. The largest is
+    # 19, which batch norm makes (19 - 3) / 2 * 0.5 + 1 = 5.
+    image = [255 * level for level in [1, 1, 3, 1, 1, 3, 5, 5, 11]]
+    assert load(folder / "version-2-image.json").predict([image]) == [
+        pytest.approx(150)
+    ]
+    # Each token's embedding is one-hot, and the last layer points it at the next token.
+    assert load(folder / "version-2-text.json").generate(1, temperature=0) == ["ab"]
