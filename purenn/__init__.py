@@ -87,7 +87,9 @@ if TYPE_CHECKING:
     from purenn.model.text_fitting import fit_text
     from purenn.model.text_model import TextModel
     from purenn.model.trained import Model, load
+    from purenn.practice.marking import mark
     from purenn.show.pictures.drawing import draw
+    from purenn.show.pictures.lectures import contours, plot, scatter
     from purenn.show.pictures.svg import Picture
     from purenn.show.sheets.equations import explain_least_squares, explain_solve
     from purenn.show.sheets.filters import explain_convolution
@@ -114,7 +116,7 @@ __all__ = [
     "read_table", "Table", "read_idx", "Images", "read_items", "points",
     "fit", "prepare", "Model", "load", "Interrupted", "fit_text", "TextModel",
     "explain", "explain_solve", "explain_least_squares", "explain_convolution",
-    "Worksheet", "draw", "Picture",
+    "Worksheet", "draw", "plot", "scatter", "contours", "Picture", "mark",
     "PurennError", "ShapeError", "SingularMatrixError", "DataError", "DivergedError",
 ]
 # fmt: on
@@ -143,7 +145,9 @@ _LOADED_ON_USE = {
     "model.text_fitting": "fit_text",
     "model.text_model": "TextModel",
     "model.trained": "Model load",
+    "practice.marking": "mark",
     "show.pictures.drawing": "draw",
+    "show.pictures.lectures": "contours plot scatter",
     "show.pictures.svg": "Picture",
     "show.sheets.equations": "explain_least_squares explain_solve",
     "show.sheets.filters": "explain_convolution",

@@ -22,6 +22,7 @@ TOPICS = {
     "data": "Data",
     "model": "Models",
     "show": "Worksheets and pictures",
+    "practice": "Practice",
     "errors": "Errors",
 }
 INNER = {

@@ -1,7 +1,7 @@
 """Rewrite what the docs take from the code: python -m docs.tools.refresh
 
-That is the pictures, the outputs of commands, and the reference pages. With
---check, change nothing, and fail if anything is out of date.
+That is the pictures, the outputs of commands, the exercises and the reference pages.
+With --check, change nothing, and fail if anything is out of date.
 """
 
 from __future__ import annotations
@@ -18,10 +18,12 @@ from unittest.mock import patch
 from docs.tools.reference import api_page, cli_page
 from purenn import Picture, PurennError
 from purenn.cli import main
+from purenn.practice.template import stub
 
 ROOT = Path(__file__).resolve().parents[2]
 DOCS = ROOT / "docs"
 COMMAND = re.compile(r"(```console\n\$ (?:python -m )?purenn (.*)\n)(?s:.*?)(?=```)")
+EXERCISE = re.compile(r"(### (\w+)\n\n```py\n)(?s:.*?)(?=```)")
 
 
 def output(match: re.Match[str]) -> str:
@@ -41,6 +43,8 @@ def pictures(page: Path) -> dict[Path, str]:
         patch("sys.displayhook", shown.append),
     ):
         for example in doctest.DocTestParser().get_examples(text):
+            if "..." in example.want:
+                raise RuntimeError(f"{page} shows a wildcard to its reader")
             with contextlib.suppress(*[PurennError] * bool(example.exc_msg)):
                 exec(compile(example.source, str(page), "single"), names)
     drawn = [value.svg for value in shown if isinstance(value, Picture)]
@@ -56,7 +60,9 @@ def fresh_files() -> dict[Path, str]:
     pages |= {DOCS / "api.md": api_page(), DOCS / "cli.md": cli_page()}
     files = {}
     for chapter in sorted(DOCS.glob("course/*.md")):
-        pages[chapter] = chapter.read_text("utf-8")
+        pages[chapter] = EXERCISE.sub(
+            lambda m: f"{m[1]}{stub(m[2])}\n", chapter.read_text("utf-8")
+        )
         files |= pictures(chapter)
     return files | {page: COMMAND.sub(output, text) for page, text in pages.items()}
 

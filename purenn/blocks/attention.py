@@ -70,29 +70,14 @@ class Attention(Block):
     """
 
     settings = ("query", "key", "value", "output", "heads")
-    keeps_width = True
+    keeps_width = joins_rows = True
 
     def __init__(
         self, query: Layer, key: Layer, value: Layer, output: Layer, heads: int = 1
     ) -> None:
         self.query, self.key, self.value, self.output = query, key, value, output
         self.heads = require_count("heads", heads)
-        layers = query, key, value, output
-        sizes = {
-            (each.input_width(), each.output_width(None))
-            if isinstance(each, Layer)
-            else (0, 1)
-            for each in layers
-        }
-        self.width, units = sizes.pop()
-        if sizes or not self.width or self.width != units:
-            raise ShapeError(
-                "attention needs four dense layers, all from and to one width."
-            )
-        if self.width % self.heads:
-            raise PurennError(
-                f"a width of {self.width} cannot be shared by {heads} heads."
-            )
+        self.width = _common_width([query, key, value, output], self.heads)
 
     def record_forward(self, x: Matrix, record: Record) -> Matrix:
         lengths = record.lengths or [len(x)]
@@ -104,11 +89,11 @@ class Attention(Block):
     def record_backward(self, d_y: Matrix, record: Record) -> Matrix:
         query, key, value, output = record.parts
         d_pieces = self._split(output.back(d_y), record.lengths or [len(d_y)])
-        steps = zip(record.pieces, record.attention, d_pieces)
-        d_q, d_k, d_v = map(
-            self._join,
-            zip(*(attend_backward(q, k, v, p, d) for (q, k, v), p, d in steps)),
-        )
+        shares = [
+            attend_backward(q, k, v, p, d)
+            for (q, k, v), p, d in zip(record.pieces, record.attention, d_pieces)
+        ]
+        d_q, d_k, d_v = (self._join(pieces) for pieces in zip(*shares))
         return query.back(d_q) + key.back(d_k) + value.back(d_v)
 
     def _split(self, m: Matrix, lengths: Sequence[int]) -> list[Matrix]:
@@ -147,3 +132,20 @@ class Attention(Block):
 
     def __repr__(self) -> str:
         return f"Attention({self.heads} head{'s' * (self.heads > 1)})"
+
+
+def _common_width(layers: Sequence[Layer], heads: int) -> int:
+    """The one width that all the layers take and give, and that the heads share."""
+    width = layers[0].input_width() if isinstance(layers[0], Layer) else None
+    for layer in layers:
+        if not (
+            width
+            and isinstance(layer, Layer)
+            and layer.input_width() == layer.output_width(None) == width
+        ):
+            raise ShapeError(
+                "attention needs four dense layers, all from and to one width."
+            )
+    if not width or width % heads:
+        raise PurennError(f"a width of {width} cannot be shared by {heads} heads.")
+    return width

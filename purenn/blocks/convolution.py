@@ -18,7 +18,7 @@ import math
 from collections.abc import Sequence
 from itertools import chain, product, repeat
 
-from purenn.blocks.windows import Cutter, Windows
+from purenn.blocks.windows import ONE, Cutter, Windows
 from purenn.errors import ShapeError
 from purenn.linalg import ArrayLike, Matrix, Vector
 from purenn.linalg.kernel import Numbers, columns_of, dot, rows_of, weighted_sum
@@ -84,14 +84,14 @@ class Conv2D(Block):
         channels = range(self.shape[0])
         self._cut = Cutter(
             [
-                [*chain(*(windows.in_channel(w, c) for c in channels)), -2]
+                [*chain(*(windows.in_channel(w, c) for c in channels)), ONE]
                 for w in windows.places
             ]
         )
 
     def record_forward(self, x: Matrix, record: Record) -> Matrix:
         """Each output is the dot product of one patch with one filter."""
-        filters, one = self._filters(), x.entries[0] ** 0
+        filters, one = self._filters(), type(x.entries[0])(1)
         maps: list[float] = []
         record.patches = []
         for image in self._windows.images(x):
@@ -121,9 +121,10 @@ class Conv2D(Block):
     def _input_gradient(self, d_y: Matrix) -> Matrix:
         """A pixel gets a share from each filter, in each window that it lies in."""
         filters, size = self._filters(), math.prod(self.shape)
+        zero = 0 * d_y.entries[0] * filters[0][0]  # Of the right kind of number.
         d_x: list[float] = []
         for d_maps in d_y.rows():
-            total = [0 * d_maps[0] * filters[0][0]] * (size + 2)
+            total = [zero] * (size + 2)  # With room for the places ONE and OUTSIDE.
             d_places = columns_of(d_maps, len(self._cut.places))
             for patch, d in zip(self._cut.places, d_places):
                 for place, share in zip(patch, weighted_sum(d, filters)):

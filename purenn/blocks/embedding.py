@@ -66,10 +66,10 @@ class Embedding(_Table):
     takes_tokens = True
 
     def record_forward(self, x: Matrix, record: Record) -> Matrix:
-        for token in set(x.entries).difference(range(len(self.table))):
+        if strange := set(x.entries).difference(range(len(self.table))):
             raise DataError(
-                f"{token} is no token. {self!r} takes the whole numbers from 0 to "
-                f"{len(self.table) - 1}."
+                f"{min(strange)} is no token. {self!r} takes the whole numbers from 0 "
+                f"to {len(self.table) - 1}."
             )
         record.tokens = list(map(int, x.entries))
         return self.table.take_rows(record.tokens).reshape(len(x), -1)
@@ -94,11 +94,17 @@ class Positions(_Table):
     Matrix([[101, 202, 103]])
     """
 
-    keeps_width = True
+    keeps_width = joins_rows = True
     first_size = 0.1  # At first, the token matters more than its place.
 
     def record_forward(self, x: Matrix, record: Record) -> Matrix:
         lengths = record.lengths or [len(x)]
+        if x.shape[1] != self.table.shape[1]:
+            raise ShapeError(
+                f"{self!r} was given rows of {x.shape[1]} numbers.\n  A sequence has "
+                "one token in each row, as in [[0], [3], [1]] or Sequences([[0, 3, "
+                "1]])."
+            )
         if max(lengths) > len(self.table):
             raise ShapeError(
                 f"{self!r} has too few rows for a sequence of {max(lengths)}."

@@ -19,7 +19,8 @@ from purenn.linalg.kernel import Numbers
 from purenn.linalg.validation import is_list
 
 MOST_PLACES = 5_000_000  # In all of one image's windows.
-OUTSIDE = -1  # The place of the padding: a 0 that is put after the image.
+# A 1 and a 0 are put after the image, for the bias and for the padding. Their places:
+ONE, OUTSIDE = -2, -1
 
 
 class Windows:

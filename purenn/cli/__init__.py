@@ -30,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         args = parser().parse_args(_with_negative_numbers(argv))
         # Each command loads only what it needs, so the small ones start at once.
         module, function = args.run.split(":")
-        getattr(import_module(f"purenn.cli.{module}"), function)(args)
+        status = getattr(import_module(f"purenn.cli.{module}"), function)(args)
         sys.stdout.flush()
     except PurennError as error:
         print(f"purenn: {error}", file=sys.stderr)
@@ -46,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:  # A full disk, say.
         print(f"purenn: {error}", file=sys.stderr)
         return 2
-    return 0
+    return status or 0
 
 
 def _with_negative_numbers(argv: Sequence[str] | None) -> list[str]:

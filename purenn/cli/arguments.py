@@ -51,8 +51,16 @@ def parser() -> argparse.ArgumentParser:
     add("--blank", action="store_true", help="leave gaps for the results: an exercise")
     add("--seed", type=int, default=0, metavar="N",
         help="which exercise; the same seed without --blank is its key")
-    add("--format", choices=["text", "markdown", "html"], default="text",
-        help="default: text")
+    add("--class", type=int, dest="copies", metavar="N",
+        help="write N exercises and their keys, from that seed on, as files")
+    add("--into", default="sheets", metavar="FOLDER",
+        help="where --class writes them (default: sheets)")
+    add("--sizes", type=sizes, metavar="N,N,N",
+        help="the inputs, and the units of each layer (default: 2,2,1)")
+    add("--decimals", type=int, metavar="N", help="of each figure (default: 4 or more)")
+    add("--no-formulas", action="store_true", help="leave the formulas out of the gaps")
+    add("--format", choices=["text", "markdown", "html"],
+        help="default: text, but html for --class")
     add("--weights", metavar="FILE",
         help="your own weights: a JSON object of W1, B1, ...")
     add("--input", type=numbers, metavar="X", help="your own input, such as 1.0,0.5")
@@ -64,6 +72,17 @@ def parser() -> argparse.ArgumentParser:
     add("--loss", default="mse", metavar="NAME",
         help="mse (default), binary_cross_entropy or cross_entropy")
     add("--output", metavar="NAME", help="the last activation (default: by the loss)")
+
+    sub = command("practice", "practice:practice", "write exercises to fill in")
+    sub.add_argument("file", nargs="?", default="my_network.py", metavar="FILE",
+                     help="a new file (default: my_network.py)")
+
+    sub = command("check", "practice:check", "run and mark them; this is no sandbox")
+    add = sub.add_argument
+    add("files", nargs="+", metavar="FILE", help="one file, several, or a folder")
+    add = sub.add_mutually_exclusive_group().add_argument
+    add("--json", action="store_true", help="print a JSON object for each file")
+    add("--csv", action="store_true", help="print a CSV row for each file")
 
     sub = command("train", "training:train", "see if a hidden layer helps on your data")
     add = sub.add_argument

@@ -2,9 +2,17 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from argparse import Namespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from purenn.errors import PurennError, count, look_up
+
+if TYPE_CHECKING:
+    from purenn import Worksheet
+
+MOST_COPIES = 1_000
 
 
 def xor(args: Namespace) -> None:
@@ -31,8 +39,33 @@ def forward(args: Namespace) -> None:
 
 def explain(args: Namespace) -> None:
     """`purenn explain`."""
-    from purenn import Network, PurennError, explain
-    from purenn.errors import look_up
+    if args.copies is None:
+        print(getattr(_sheet(args, args.seed, args.blank), args.format or "text")())
+        return
+    from purenn.data.files import write_text
+
+    if not 1 <= args.copies <= MOST_COPIES or args.weights:
+        raise PurennError(f"--class takes 1 to {MOST_COPIES} sheets, and no --weights.")
+    form = args.format or "html"
+    ending, texts = {"text": "txt", "markdown": "md", "html": "html"}[form], {}
+    for seed in range(args.seed, args.seed + args.copies):
+        for kind in ["exercise", "key"]:
+            sheet = _sheet(args, seed, blank=kind == "exercise")
+            texts[os.path.join(args.into, f"{kind}-{seed}.{ending}")] = getattr(
+                sheet, form
+            )()
+    for path in filter(os.path.lexists, texts):
+        raise PurennError(f"{path} exists. Choose another folder with --into.")
+    os.makedirs(args.into, exist_ok=True)
+    for path, text in texts.items():
+        write_text(path, text + "\n")
+    print(
+        f"Wrote {count(args.copies, 'exercise')}, each with its key, into {args.into}."
+    )
+
+
+def _sheet(args: Namespace, seed: int, blank: bool) -> Worksheet:
+    from purenn import Network, explain
     from purenn.lessons.exercises import friendly
 
     endings = {
@@ -41,22 +74,25 @@ def explain(args: Namespace) -> None:
         "cross_entropy": "softmax",
     }
     output = args.output or look_up("loss", args.loss, endings)
-    weights, x, t = friendly(args.seed, outputs=2 if output == "softmax" else 1)
+    weights, x, t = friendly(
+        seed, args.sizes or [2, 2, 2 if output == "softmax" else 1]
+    )
     if args.weights:
         weights = _weights(args.weights)
-        if args.input is None or args.target is None:
+        if args.input is None or args.target is None or args.sizes:
             raise PurennError(
-                "--weights needs an --input and a --target to go with it."
+                "--weights needs an --input and a --target, and no --sizes."
             )
     net = Network.from_weights(weights, args.activation, output)
-    x, t = (
-        (x if args.input is None else args.input),
-        (t if args.target is None else args.target),
-    )
+    x, t = args.input or x, args.target or t
     usual = 0.5 if args.weights else 0.1
     rate = usual if args.learning_rate is None else args.learning_rate
-    sheet = explain(net, x, t, args.loss, rate, args.blank)
-    print(getattr(sheet, args.format)())
+    sheet = explain(
+        net, x, t, args.loss, rate, blank, args.decimals, not args.no_formulas
+    )
+    sheet.title += ": exercise" if blank else ": answer key"
+    sheet.title += "" if args.weights else f", seed {seed}"
+    return sheet
 
 
 def _weights(path: str) -> Any:

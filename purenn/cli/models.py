@@ -6,11 +6,9 @@ import csv
 import io
 import json
 import os
-import re
 import sys
 from argparse import Namespace
 from tempfile import SpooledTemporaryFile
-from typing import Any
 
 from purenn.cli.paths import table_at
 from purenn.data.idx import read_folder, read_idx
@@ -18,6 +16,7 @@ from purenn.data.table import as_table
 from purenn.errors import DataError
 from purenn.model import prediction_notes
 from purenn.model.trained import Model, load
+from purenn.show.text import as_cell
 
 
 def predict(args: Namespace) -> None:
@@ -43,12 +42,12 @@ def predict(args: Namespace) -> None:
         2**24, "w+", encoding="utf-8", newline="", errors="backslashreplace"
     ) as lines:
         write = csv.writer(lines, lineterminator="\n").writerow
-        write(["prediction", *(as_text(f"p({label})") for label in labels)])
+        write(["prediction", *(as_cell(f"p({label})") for label in labels)])
         for answer, chances in model.each_row(data):
             answers.append(answer)
             if not args.json:
                 figures = [f"{p:.6f}" for p in chances if labels] or [""] * len(labels)
-                write(["" if answer is None else as_text(answer), *figures])
+                write(["" if answer is None else as_cell(answer), *figures])
         for note in [*notes, *prediction_notes.on_score(schema, table, answers)]:
             print(note, file=sys.stderr)
         if args.json:
@@ -59,18 +58,6 @@ def predict(args: Namespace) -> None:
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
         lines.seek(0)
         sys.stdout.writelines(lines)
-
-
-def as_text(value: Any) -> str:
-    """A cell that no spreadsheet will run as a formula, wherever it splits the line.
-
-    >>> as_text("=1+1"), as_text("-1.5"), as_text("a;@b"), as_text("a-b")
-    ("'=1+1", '-1.5', "a;'@b", 'a-b')
-    """
-    text = str(value).replace("\r\n", "\n").replace("\r", "\n")
-    if re.fullmatch(r"[+-][0-9.,]+(e[+-]?[0-9]+)?", text):
-        return text
-    return re.sub(r"""(^|[;\t\n])(?=[\s"]*[=+\-@])""", r"\1'", text)
 
 
 def export(args: Namespace) -> None:

@@ -61,6 +61,11 @@ def generate(args: Namespace) -> None:
     _finish(model, args)
 
 
+def _shown(sample: str) -> str:
+    """With control codes spelled out, but not the spaces and joiners of any script."""
+    return "".join(c if c in "\xa0\u200c\u200d\u3000" else printable(c) for c in sample)
+
+
 def _finish(model: TextModel, args: Namespace) -> None:
     if args.save:
         model.save(args.save, args.force)
@@ -68,7 +73,7 @@ def _finish(model: TextModel, args: Namespace) -> None:
     samples = model.generate(args.count, args.temperature, args.seed)
     known = set(model.training.items) if model.training else set()
     lines = [
-        printable(s) + "  (a copy of a training line)" * (s in known) for s in samples
+        _shown(s) + "  (a copy of a training line)" * (s in known) for s in samples
     ]
     if args.report:
         from purenn.show.text_report import text_report

@@ -23,12 +23,15 @@ _LEVELS: dict[object, int] = {
 }
 
 
+def is_alike(names: Sequence[str]) -> bool:
+    """Do these names differ only in their numbers?"""
+    return len({re.sub("[0-9]+", "", name) for name in names}) == 1
+
+
 def is_square(names: Sequence[str], any_names: bool = False) -> bool:
-    """Are these a square number of columns, 64 or more, named alike but for numbers?"""
-    stems = {re.sub("[0-9]+", "", name) for name in names}
-    return (any_names or len(stems) == 1) and math.isqrt(len(names)) ** 2 == len(
-        names
-    ) >= 64
+    """Are these a square number of columns, 64 or more, that are named alike?"""
+    is_enough = math.isqrt(len(names)) ** 2 == len(names) >= 64
+    return is_enough and (any_names or is_alike(names))
 
 
 def as_images(table: Table, names: Sequence[str]) -> Images | None:
@@ -47,12 +50,11 @@ def as_images(table: Table, names: Sequence[str]) -> Images | None:
 
 def required(table: Table, names: Sequence[str]) -> Images:
     """The same, for a model that was trained on pixels."""
-    for name in [] if (images := as_images(table, names)) else names:
-        for i, cell in enumerate(table[name]):
-            if cell not in _LEVELS:
-                raise DataError(
-                    f"{table.place(i, name)}: {quoted(cell)} is not a pixel, which is "
-                    "a whole number from 0 to 255."
-                )
-    assert images
-    return images
+    if images := as_images(table, names):
+        return images
+    cells = ((name, i, cell) for name in names for i, cell in enumerate(table[name]))
+    name, i, cell = next(each for each in cells if each[2] not in _LEVELS)
+    raise DataError(
+        f"{table.place(i, name)}: {quoted(cell)} is not a pixel, which is a whole "
+        "number from 0 to 255."
+    )

@@ -22,6 +22,7 @@ from purenn.linalg.validation import is_list, plain
 from purenn.nn import validation
 from purenn.nn.losses import Loss
 from purenn.nn.network import Network
+from purenn.nn.traits import all_layers
 
 
 class Samples(Protocol):
@@ -107,6 +108,13 @@ def check_samples(
 ) -> tuple[Samples, Samples, Loss]:
     """Inputs, targets and loss for training. Only the first sample is taken out."""
     x, loss = as_samples(x), validation.check_loss(net, loss)
+    for layer in [] if isinstance(x, Sequences) else all_layers(net.layers):
+        if layer.joins_rows:
+            raise PurennError(
+                f"{layer!r} reads its rows as a sequence, and batches would shuffle "
+                "them.\n  Give X and T as Sequences([[0, 3, 1], [0, 2]]): a list for "
+                "each item."
+            )
     first = validation.check_inputs(net, x.take_rows([0]))
     width = validation.output_width(net, first)
     if isinstance(x, Sequences):

@@ -85,6 +85,35 @@ def determinant(a: ArrayLike) -> float:
     return kind(product)
 
 
+def to_echelon(rows: Rows, steps: list[RowOperation]) -> list[int]:
+    """Eliminate in place, past any column with no pivot. Returns those with one.
+
+    >>> to_echelon([[1, 2, 3], [2, 4, 6]], [])
+    [0]
+    """
+    n, pivots = len(rows), list[int]()
+    sizes = [max(map(abs, row[:n])) or 1 for row in rows]
+    for j in range(n):
+        k = len(pivots)
+        best = max(range(k, n), key=lambda i: abs(rows[i][j]) / sizes[i])
+        if rows[best][j] == 0:
+            continue
+        if best != k:
+            rows[k], rows[best], sizes[k], sizes[best] = (
+                rows[best],
+                rows[k],
+                sizes[best],
+                sizes[k],
+            )
+            steps.append(RowOperation(best, k, None, list(rows)))
+        for i in range(k + 1, n):
+            if factor := rows[i][j] / rows[k][j]:
+                rows[i] = [a - factor * b for a, b in zip(rows[i], rows[k])]
+                steps.append(RowOperation(i, k, factor, list(rows)))
+        pivots.append(j)
+    return pivots
+
+
 def _square(a: ArrayLike, what: str) -> Matrix:
     a = Matrix(a, "A")
     if len(a) != a.shape[1]:

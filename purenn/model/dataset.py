@@ -52,7 +52,15 @@ def from_table(
     needs_pixels: bool = False,
 ) -> Dataset:
     """Choose the task, and read each column. The arguments are those of `fit`."""
-    target = table.columns[-1] if target is None else table.name(target)
+    if target is None:  # The last column, unless all but the first are pixels.
+        target = table.columns[
+            0
+            if table.has_header
+            and pixels.is_square(table.columns[1:])
+            and not pixels.is_alike(table.columns[:2])
+            else -1
+        ]
+    target = table.name(target)
     ignored, categories = (set(map(table.name, names)) for names in (ignore, category))
     if target in ignored:
         raise DataError(f"{quoted(target)} is the target, so it cannot be ignored.")
@@ -73,6 +81,8 @@ def from_table(
     images = pixels.as_images(table, used) if is_square else None
     if not images:
         check_size(table.source, len(table), len(table.columns), pixels=False)
+    if needs_pixels and categories - {target}:
+        raise DataError("filters need images, and a pixel cannot be a category.")
     if needs_pixels and not is_square:
         raise DataError(
             f"filters need images, but {table.source} has "

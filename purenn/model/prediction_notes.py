@@ -29,7 +29,9 @@ def on_inputs(schema: Schema, table: Table) -> list[str]:
     """
     notes: dict[bool, str] = {}
     more: Counter[bool] = Counter()
-    for feature in [] if schema.image else schema.used:
+    if schema.image:  # A few images are enough to show that the scale is another.
+        table = table.only(range(min(len(table), 20)))
+    for feature in schema.used:
         values = feature.read(table)
         if feature.kind == "category":
             known = {"", *feature.labels}

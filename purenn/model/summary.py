@@ -267,7 +267,7 @@ def _confusion(outcome: Outcome) -> str:
 
 def _columns(schema: Schema) -> str:
     lines = (
-        ["  pixels, scaled from 0 to 1: {} x {}".format(*schema.image)]
+        ["  pixels, all on one scale up to 1: {} x {}".format(*schema.image)]
         if schema.image
         else []
     )

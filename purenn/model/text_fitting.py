@@ -104,7 +104,7 @@ def fit_text(
         max(2, min(16, round(130 / rows))) if batch_size is None else batch_size,
     )
     # A short list is soon known by heart, so it is gone through only a few times.
-    usual = min(1_000, 40 + 5 * len(training) // size, 1 + int(MOST_WORK / work / size))
+    usual = min(1_000, 8 + 5 * len(training) // size, 1 + int(MOST_WORK / work / size))
     steps = require_count("steps", usual if steps is None else steps)
     if steps > MOST_STEPS or size > 10_000:
         raise PurennError(f"the limit is {MOST_STEPS:,} steps, of 10,000 items each.")

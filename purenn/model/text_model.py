@@ -68,9 +68,9 @@ class TextModel:
 
     def tokens(self, item: str) -> list[int]:
         """The number of each character of this `item`."""
-        for character in set(item).difference(self._numbers):
+        if strange := set(item).difference(self._numbers):
             raise DataError(
-                f"the model has never seen the character {quoted(character)}."
+                f"the model has never seen the character {quoted(min(strange))}."
             )
         return [self._numbers[character] for character in item]
 

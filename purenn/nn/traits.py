@@ -34,6 +34,7 @@ class LayerTraits:
     # Is each row of the output as long as a row of the input?
     keeps_width = False
     takes_tokens = False  # Are its inputs numbers that only name things?
+    joins_rows = False  # Does a row's output depend on the rows before it?
     is_block = False  # Does it take its record, in place of the three rules?
     # `Layer` gives these.
     learns: dict[str, str]

@@ -168,8 +168,17 @@ def _needs_record(layer: Layer, reached: Sequence[Array] = ()) -> bool:
 def width_after(layers: Sequence[Layer], width: int | None) -> int | None:
     """The width of the last output, once it is clear that the widths in between fit."""
     k, last = 0, None  # The number of the latest layer with weights, and its W and B.
+    image = None  # The shape of the rows, while they are images.
     for layer in layers:
         takes, affine = layer.input_width(), layer.affine()
+        if hasattr(layer, "output_shape") and hasattr(layer, "shape"):
+            if image and image != layer.shape:
+                raise ShapeError(
+                    f"{layer!r} takes images of {layer.shape}, but gets {image}."
+                )
+            image = layer.output_shape
+        elif not layer.keeps_width:
+            image = None
         if width and takes and takes != width:
             detail = f"Layer {k + 1} is {layer!r:.60}."
             if last and affine:

@@ -102,3 +102,15 @@ def indented(lines: Iterable[str]) -> str:
     '    a'
     """
     return textwrap.indent("\n".join(lines), "    ")
+
+
+def as_cell(value: Any) -> str:
+    """A cell that no spreadsheet will run as a formula, wherever it splits the line.
+
+    >>> as_cell("=1+1"), as_cell("-1.5"), as_cell("a;@b"), as_cell("a-b")
+    ("'=1+1", '-1.5', "a;'@b", 'a-b')
+    """
+    text = str(value).replace("\r\n", "\n").replace("\r", "\n")
+    if re.fullmatch(r"[+-][0-9.,]+(e[+-]?[0-9]+)?", text):
+        return text
+    return re.sub(r"""(^|[;\t\n])(?=[\s"]*[=+\-@])""", r"\1'", text)

@@ -145,6 +145,15 @@ def test_the_books_convnet_gives_the_books_outputs(shared):
         (lambda: Embedding.random(3, 2)([[-1]]), "-1 is no token"),
         (lambda: Embedding.random(3, 2)([[0.5]]), "0.5 is no token"),
         (lambda: Positions.random(1, 1)([[1], [2]]), "too few rows"),
+        (lambda: transformer(3, 4)([0, 1, 2]), "one token in each row"),
+        (
+            lambda: train(transformer(3, 4), [[0], [1]], [1, 2], "cross_entropy"),
+            "Sequences",
+        ),
+        (
+            lambda: Network([Conv2D.random((1, 6, 6), 4, 3), MaxPool((1, 8, 8))]),
+            "but gets",
+        ),
         (lambda: Attention.random(6, heads=4), "cannot be shared"),
         (lambda: Attention(ReLU(), ReLU(), ReLU(), 1), "four dense layers"),
         (lambda: Residual([Dense.random(2, 1)])([1, 2]), "keep their input's shape"),

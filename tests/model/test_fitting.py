@@ -316,5 +316,10 @@ def test_a_table_of_pixels_is_kept_as_bytes_and_still_predicts_by_name(tmp_path)
     turned = [{k: float(v) + 1e-12 for k, v in reversed(row.items())} for row in rows]
     outputs = load(tmp_path / "m.json").outputs(turned)
     assert outputs.entries == pytest.approx(model.outputs(rows).entries)
+    first = Table(
+        [table.columns[-1], *table.columns[:-1]],
+        [[r[64], *r[:64]] for r in map(table.row, range(30))],
+    )
+    assert prepare(first).schema.target.name == table.columns[-1]
     with pytest.raises(PurennError, match="pixels"):
         model.importance()

@@ -73,7 +73,10 @@ def test_the_users_own_parts_are_shown_by_their_results():
 
 def test_an_exercise_matches_its_key_and_gives_nothing_away(run):
     blank, key = (run("explain", "--seed", 7, *more)[1] for more in (["--blank"], []))
-    assert blank.partition("2. Forward")[0] == key.partition("2. Forward")[0]
+    assert blank.startswith("One training step: exercise, seed 7\n\n    Name: __")
+    assert key.startswith("One training step: answer key, seed 7\n\n1. Given")
+    given = [re.search("1. Given.*2. Forward", text, re.S)[0] for text in (blank, key)]
+    assert given[0] == given[1]
     assert [e[:2] for e in equations(blank)] == [e[:2] for e in equations(key)]
     assert {tuple(e[2:]) for e in equations(blank)} == {(GAP,)}
     assert key != run("explain", "--seed", 8)[1]
@@ -104,7 +107,15 @@ def test_back_substitution_can_be_followed_in_fractions():
 
 
 def test_singular_and_repeated_columns_are_explained():
-    assert "no single solution" in str(explain_solve([[1, 2], [2, 4]], [3, 6]))
+    a = [
+        [1, 2, 1],
+        [2, 4, 3],
+        [3, 6, 5],
+    ]  # The second column has no pivot, the third has.
+    many, none = (" ".join(str(explain_solve(a, [1, 3, b])).split()) for b in (5, 6))
+    assert "[ 0 0 0 | 0 ]" in many
+    assert "no pivot for x2, which may take any value" in many
+    assert "which is false. So there is no solution" in none
     sheet = str(explain_least_squares([[1, 2], [2, 4], [3, 6]], [1, 2, 4]))
     assert "x2 follows from the other columns" in sheet
     assert "= 3/2" in sheet
@@ -120,3 +131,30 @@ def test_users_text_stays_text_in_markdown():
         r"1\. first",
         "````text\n```\n<i>\n````",
     ]
+
+
+def test_options_set_the_sizes_the_decimals_and_the_formulas(run):
+    words = ["explain", "--sizes", "3,2,2,1", "--decimals", 2]
+    key, bare = run(*words)[1], run(*words, "--blank", "--no-formulas")[1]
+    assert ("dW1[3,2]" in key, "dW3[2,1]" in key) == (True, True)
+    assert set(map(len, re.findall(r"\d\.(\d+)", key.partition("2. Forward")[2]))) == {
+        2
+    }
+    assert ("to 2 decimals" in bare, "*" in bare) == (True, False)
+
+
+def test_a_class_set_has_a_key_for_each_sheet_and_replaces_nothing(run, tmp_path):
+    words = [
+        "explain",
+        "--class",
+        2,
+        "--seed",
+        5,
+        "--into",
+        tmp_path,
+        "--format",
+        "text",
+    ]
+    assert (run(*words)[0], run(*words)[0]) == (0, 2)
+    assert len(list(tmp_path.iterdir())) == 4
+    assert (tmp_path / "key-6.txt").read_text() == run("explain", "--seed", 6)[1]

@@ -62,14 +62,7 @@ def loss_curves(history: History, unit: str = "epoch") -> Picture:
     axes = Axes(picture, Scale(unit, 0, max(6, len(loss) * 1.02)), y, width=370)
     styles = [(BLUE, False), (ORANGE, True)]
     for values, style in zip([loss, held_out], styles):
-        # Of a long run, draw each stretch's extremes, so that no jump is hidden.
-        stride = math.ceil(len(values) / 300) or 1
-        stretches = [
-            range(len(values))[i : i + stride] for i in range(0, len(values), stride)
-        ]
-        kept = sorted(
-            {f(s, key=values.__getitem__) for s in stretches for f in (min, max)}
-        )
+        kept = extremes(values)
         axes.curve([i + 1 for i in kept], [values[i] for i in kept], *style)
     picture.legend(["training rows", "held-out rows"][: 1 + bool(held_out)], styles)
     return picture
@@ -122,3 +115,10 @@ def fitted_curves(
         axes.curve(x.steps(200), curve, *style)
     picture.legend(list(models), styles)
     return picture
+
+
+def extremes(values: Sequence[float]) -> list[int]:
+    """The places to draw of a long curve: the extremes, so that no jump is hidden."""
+    stride, places = math.ceil(len(values) / 300) or 1, range(len(values))
+    stretches = [places[i : i + stride] for i in places[::stride]]
+    return sorted({f(s, key=values.__getitem__) for s in stretches for f in (min, max)})

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect
+from collections.abc import Mapping
 from typing import Any
 
 from purenn.errors import PurennError, look_up
@@ -12,7 +13,7 @@ from purenn.linalg.regression import Line, least_squares
 from purenn.nn.activations import Activation, Softmax, Tanh
 from purenn.nn.network import Network
 from purenn.nn.validation import check_problem
-from purenn.show.pictures import charts, grids, maps, spaces
+from purenn.show.pictures import charts, grids, lectures, maps, spaces
 from purenn.show.pictures.diagram import diagram
 from purenn.show.pictures.svg import Picture
 
@@ -25,7 +26,10 @@ def draw(
     - `draw(net)` shows its weights, and `draw(net, x)` one sample's values too.
     - `draw(net, X, T)` shows the input space beside the hidden space. With
       `kind="regions"` it shows the network's answers beside a line's, and with
-      `kind="fit"` its curve over a single input.
+      `kind="fit"` its curve over a single input. `kind="histograms"` shows the
+      spread of each layer's activations and gradients.
+    - `draw({"SGD": history, "Adam": other})` shows several loss curves together.
+    - `draw(rows, captions, kind="images")` shows each row as a square image.
     - `draw(y)` shows the graph of a `Value`, with each value and gradient.
     - `draw(line, X, y)` shows a least-squares line through its points.
     - `draw(model, kind=...)` takes "regions", "fit", "predictions", "hidden",
@@ -52,6 +56,15 @@ def draw(
         return grids.tiles(
             "The first images", "Darker is a larger value.", shown, subject.shape[2]
         )
+    if kind == "images":
+        return grids.square_images(Matrix(subject, "the images"), x)
+    if isinstance(subject, Mapping):
+        return lectures.losses(subject)
+    if isinstance(subject, Network) and kind == "histograms" and t is not None:
+        has_classes = type(subject.layers[-1]) is Softmax
+        return lectures.histograms(
+            subject, x, t, "cross_entropy" if has_classes else "mse"
+        )
     if isinstance(subject, Network) and kind == "filters":
         return maps.filters(subject)
     if (
@@ -60,6 +73,8 @@ def draw(
         and x is not None
         and t is None
     ):
+        if kind not in (None, "maps"):
+            raise PurennError('the pictures of this network are "filters" and "maps".')
         return maps.feature_maps(subject, x)
     if hasattr(subject, "graph") and hasattr(subject, "grad"):  # A Value.
         from purenn.show.pictures.flow import flow

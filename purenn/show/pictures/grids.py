@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import math
 import struct
 import zlib
 from collections.abc import Sequence
@@ -119,6 +120,21 @@ def tiles(
     if len(shown) < len(images):
         picture.note(f"These are the first {len(shown)} of {len(images):,}.")
     return picture
+
+
+def square_images(rows: Matrix, captions: Sequence[object] | None) -> Picture:
+    """Each row as a square image, with its caption or else its number."""
+    if (side := math.isqrt(rows.shape[1])) ** 2 != rows.shape[1]:
+        raise PurennError(f"a row of {rows.shape[1]} numbers is no square image.")
+    names = list(map(str, range(len(rows)) if captions is None else captions))
+    if len(names) != len(rows):
+        raise PurennError(f"there are {len(rows)} images, but {len(names)} captions.")
+    return tiles(
+        "Images",
+        "Blue is positive and orange negative.",
+        list(zip(names, rows.rows())),
+        side,
+    )
 
 
 def tile(

@@ -11,7 +11,7 @@ from purenn.errors import PurennError, SingularMatrixError
 from purenn.linalg import ArrayLike, Matrix, Vector
 from purenn.linalg.notation import RowOperation
 from purenn.linalg.regression import least_squares
-from purenn.linalg.solving import solve
+from purenn.linalg.solving import solve, to_echelon
 from purenn.show.sheets.worksheet import GAP, Worksheet
 from purenn.show.text import augmented, columns
 
@@ -28,7 +28,7 @@ def explain_solve(a: ArrayLike, b: ArrayLike, blank: bool = False) -> Worksheet:
         x1 = (5 - 1 * 3) / 2 = 1
     """
     a, b = _small(a, "A"), Vector(b, "b").map(_meant)
-    sheet = Worksheet("Gauss elimination")
+    sheet = Worksheet("Gauss elimination", blank)
     _solve(sheet, a, b, [f"x{i}" for i in range(1, len(b) + 1)], blank)
     return sheet
 
@@ -48,7 +48,7 @@ def explain_least_squares(x: ArrayLike, y: ArrayLike, blank: bool = False) -> Wo
     repeats = [f"x{j + 1}" for j in line.dependent]
     used = {n: c for n, c in every.items() if n not in repeats} | {"1": 0 * y + 1}
     unknowns = [name.replace("x", "w") for name in list(used)[:-1]] + ["b"]
-    sheet = Worksheet("Least squares")
+    sheet = Worksheet("Least squares", blank)
     formula = " + ".join([*(f"{n} * {w}" for n, w in zip(used, unknowns[:-1])), "b"])
     sheet.section(
         "Given",
@@ -103,6 +103,7 @@ def _solve(
     with contextlib.suppress(SingularMatrixError):
         x = solve(a, b, steps)
     rows = [[*row, side] for row, side in zip(a, b)]
+    pivots = [] if x is not None else to_echelon([*rows], steps := [])
     sheet.section(
         "Elimination",
         f"Each row is an equation in {', '.join(names)}, with its right-hand side "
@@ -120,8 +121,9 @@ def _solve(
         ),
     )
     if x is None:
-        ending = "A column has no pivot left, so there is no single solution."
-        sheet.section("The end", "Is there a single solution?" if blank else ending)
+        question = "Is there one solution, none, or are there endlessly many?"
+        last = steps[-1].rows if steps else rows
+        sheet.section("The end", question if blank else _ending(last, pivots, names))
         return
     lines = []
     for i, row in reversed(list(enumerate(steps[-1].rows if steps else rows))):
@@ -134,6 +136,21 @@ def _solve(
             f"{names[i]} = " + (GAP if blank else f"{top} / {_term(row[i])} = {x[i]}")
         )
     sheet.section("Back substitution", "From the last row up:", lines)
+
+
+def _ending(rows: list[list[Any]], pivots: list[int], names: list[str]) -> str:
+    """What the echelon form of a singular system says."""
+    for i, row in enumerate(rows[len(pivots) :], len(pivots) + 1):
+        if row[-1]:
+            return (
+                f"Row {i} says 0 = {row[-1]}, which is false. So there is no solution."
+            )
+    free = [name for j, name in enumerate(names) if j not in pivots]
+    return (
+        f"The last {'row says' if len(free) == 1 else 'rows say'} only 0 = 0. There is "
+        f"no pivot for {' and '.join(free)}, which may take any value. So there are "
+        "endlessly many solutions."
+    )
 
 
 def _small(rows: ArrayLike, name: str) -> Matrix:

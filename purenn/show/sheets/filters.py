@@ -5,7 +5,7 @@ from __future__ import annotations
 from purenn.blocks.convolution import Conv2D
 from purenn.blocks.pooling import MaxPool
 from purenn.blocks.windows import Windows
-from purenn.errors import PurennError, ShapeError
+from purenn.errors import PurennError, ShapeError, require_count
 from purenn.linalg import ArrayLike, Matrix
 from purenn.show.sheets.worksheet import GAP, Worksheet
 from purenn.show.text import columns
@@ -43,6 +43,7 @@ def explain_convolution(
     if len(w) != w.shape[1]:
         raise ShapeError(f"the filter must be square, not of shape {w.shape}.")
     conv = Conv2D(w.reshape(-1, 1), [bias], (1, *x.shape), len(w), stride)
+    pool = min(require_count("pool", pool), *conv.output_shape[1:])
     pooling = MaxPool(conv.output_shape, pool)
     a = conv(x.flatten()).reshape(conv.output_shape[1:])
     p = pooling(a.flatten()).reshape(pooling.output_shape[1:])
@@ -68,7 +69,7 @@ def explain_convolution(
     shown = names if blank else list(map(_text, a.entries))
     squares = Windows(pooling.shape, pool, pool).places
     maxima = [f"max({', '.join(shown[k] for k in square)})" for square in squares]
-    sheet = Worksheet("Convolution and pooling")
+    sheet = Worksheet("Convolution and pooling", blank)
     sheet.section(
         "Given", "The image is X, and the filter is W.", _grid("X", x), _grid("W", w)
     )

@@ -18,6 +18,7 @@ from purenn.linalg import Array
 from purenn.nn import activations, losses
 from purenn.nn.layers import Layer
 from purenn.show.sheets.worksheet import GAP
+from purenn.show.text import fixed
 
 
 class Figure(NamedTuple):
@@ -29,6 +30,10 @@ class Figure(NamedTuple):
 
     name: str
     value: float
+
+    def text(self, decimals: int | None) -> str:
+        """With exactly so many decimals, if that is asked for."""
+        return str(self) if decimals is None else fixed(self.value, decimals)
 
     def __str__(self) -> str:
         value = float(f"{float(self.value):.12g}") + 0.0  # Interpreters agree so far.
@@ -55,15 +60,23 @@ class Working(NamedTuple):
     formula: str
     parts: Figures
 
-    def lines(self, blank: bool = False) -> list[str]:
+    def lines(
+        self,
+        blank: bool = False,
+        decimals: int | None = None,
+        with_formula: bool = True,
+    ) -> list[str]:
         """On one line if it fits in 76 columns, or else with the = signs aligned."""
-        numbers = [f"({p})" if str(p)[0] == "-" else str(p) for p in self.parts]
+        if blank and not with_formula:
+            return [f"{self.result.name} = {GAP * 5} = {GAP}"]
+        texts = [part.text(decimals) for part in self.parts]
+        numbers = [f"({text})" if text[0] == "-" else text for text in texts]
         sides = [self.formula.format(*(part.name for part in self.parts))]
         if self.parts and not blank and not re.fullmatch(r"{\d?}", self.formula):
             sides.append(
                 re.sub(r"\(\((-[0-9.e-]+)\)\)", r"(\1)", self.formula.format(*numbers))
             )
-        name, result = self.result.name, GAP if blank else str(self.result)
+        name, result = self.result.name, GAP if blank else self.result.text(decimals)
         if len(line := " = ".join([name, *sides, result])) <= 76:
             return [line]
         lines: list[str] = []

@@ -93,7 +93,7 @@ def explain_graph(y: Node, blank: bool = False) -> Worksheet:
                     total, " + ".join(["{}"] * len(so_far)), so_far, blank
                 )
 
-    sheet, last = Worksheet("Backpropagation through a graph"), names[y.age]
+    sheet, last = Worksheet("Backpropagation through a graph", blank, 4), names[y.age]
     given = [f"{names[n.age]} = {_text(n.data)}" for n in nodes if not n.inputs]
     sheet.section("Given", given)
     sheet.section("Forward", forward)

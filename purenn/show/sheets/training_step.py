@@ -15,7 +15,7 @@ from purenn.nn.losses import Loss
 from purenn.nn.network import Network
 from purenn.nn.traits import all_layers
 from purenn.nn.validation import check_inputs, check_problem
-from purenn.show.sheets import formulas
+from purenn.show.sheets import formulas as rules
 from purenn.show.sheets.formulas import Figure, Working, figures
 from purenn.show.sheets.graph_walk import explain_graph
 from purenn.show.sheets.worksheet import Worksheet
@@ -37,11 +37,14 @@ def explain(
     loss: str | Loss = "mse",
     learning_rate: float = 0.5,
     blank: bool = False,
+    decimals: int | None = None,
+    formulas: bool = True,
 ) -> Worksheet:
     """Write out one step of gradient descent on one sample. The network is unchanged.
 
-    With `blank`, the results are left as gaps to fill in. `explain(y)` writes out
-    the backward walk of a `Value` instead.
+    With `blank`, the results are left as gaps to fill in, and without `formulas` the
+    student must find those too. `decimals` sets how many each figure is shown with.
+    `explain(y)` writes out the backward walk of a `Value` instead.
 
     >>> from purenn import Dense
     >>> print(explain(Network([Dense([[3]], [1])]), x=[2], t=[5], learning_rate=0.1))
@@ -58,12 +61,9 @@ def explain(
         raise PurennError(
             "explain takes a Network, a sample and its target, or a Value."
         )
-    count = sum(len(array.entries) for array in net.weights().values())
-    if count > MAX_WEIGHTS:
-        raise PurennError(
-            f"this network has {count:,} weights, too many to write out. "
-            f"The limit is {MAX_WEIGHTS}."
-        )
+    check_count(sum(array.size for array in net.params.values()))
+    if decimals is not None and decimals not in range(1, 13):
+        raise PurennError(f"decimals must be from 1 to 12, not {decimals!r}.")
     if len(x := check_inputs(net, x)) > 1:
         raise ShapeError(f"a worksheet follows one sample, but x has {len(x)} rows.")
     x, t, loss = check_problem(net, x, t, loss)
@@ -74,7 +74,9 @@ def explain(
         raise PurennError("the loss is too large to compute. Use smaller numbers.")
 
     def lines(steps: Iterable[Working]) -> list[str]:
-        return [line for step in steps for line in step.lines(blank)]
+        return [
+            line for step in steps for line in step.lines(blank, decimals, formulas)
+        ]
 
     rate = Figure("rate", learning_rate)
     updates = [
@@ -92,7 +94,7 @@ def explain(
         for block in [*before.forward, *backward_steps]
         for w in block
     )
-    sheet = Worksheet("One training step")
+    sheet = Worksheet("One training step", blank, decimals or 4)
     sheet.section(
         "Given",
         "The layers are " + ", ".join(map(repr, net.layers)) + ".",
@@ -124,9 +126,19 @@ def explain(
         *map(lines, [*after.forward, [after.loss]]),
         "Did the loss fall?"
         if blank
-        else f"The loss {change} from {old} to {new}.{overshot}",
+        else f"The loss {change} from {old.text(decimals)} to {new.text(decimals)}."
+        + overshot,
     )
     return sheet
+
+
+def check_count(weights: int) -> None:
+    """Refuse a network that is too large for a worksheet."""
+    if weights > MAX_WEIGHTS:
+        raise PurennError(
+            f"this network has {weights:,} weights, too many to write out. "
+            f"The limit is {MAX_WEIGHTS}."
+        )
 
 
 class _Pass:
@@ -152,11 +164,11 @@ class _Pass:
             [f for n in own for f in figures(n, net.params[n])] for own in self._own
         ]
         self.forward = [
-            formulas.forward_rule(layer, self._z[i], self._z[i + 1], self._w[i])
+            rules.forward_rule(layer, self._z[i], self._z[i + 1], self._w[i])
             for i, layer in enumerate(net.layers)
         ]
         self._targets = figures("T", t, is_sample=True)
-        self.loss = formulas.loss_rule(
+        self.loss = rules.loss_rule(
             loss, self._z[-2], self._z[-1], self._targets, Figure("L", record.loss)
         )
 
@@ -165,14 +177,14 @@ class _Pass:
         d = [
             figures(f"d{n}", p.d_y, is_sample=True) for n, p in zip(self._names, parts)
         ]
-        blocks = [formulas.start_rule(self._loss, z[-1], self._targets, d[-1])]
+        blocks = [rules.start_rule(self._loss, z[-1], self._targets, d[-1])]
         for i, layer in reversed(list(enumerate(part.layer for part in parts))):
             learned = [name for name in self._own[i] if name in self.gradients]
             d_w = [f for n in learned for f in figures(f"d{n}", self.gradients[n])]
-            blocks.append(formulas.gradient_rule(layer, z[i], d[i], d_w))
+            blocks.append(rules.gradient_rule(layer, z[i], d[i], d_w))
             if i > 0:
                 blocks.append(
-                    formulas.backward_rule(
+                    rules.backward_rule(
                         layer, z[i], z[i + 1], self._w[i], d[i], d[i - 1]
                     )
                 )

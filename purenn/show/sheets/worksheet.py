@@ -16,6 +16,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterable
 from html import escape
 
 from purenn.data.files import Path, write_text
@@ -29,14 +30,25 @@ GAP = "________"
 class Worksheet:
     """Print it, `save` it, or end a notebook's cell with it.
 
+    It has a `title`. A `blank` one opens with a line for the student's name, and asks
+    for so many `decimals`.
+
     >>> from purenn import Network, explain
     >>> explain(Network.random([1, 1]), [1], [0])
     <Worksheet: One training step>
     """
 
-    def __init__(self, title: str) -> None:
+    def __init__(
+        self, title: str, blank: bool = False, decimals: int | None = None
+    ) -> None:
         self.title = title
         self._parts: list[tuple[str, str]] = []
+        if blank:
+            how = f", to {decimals} decimals" if decimals else ""
+            self._parts.append(("working", f"Name: {GAP * 4}    Date: {GAP * 2}"))
+            self._parts.append(
+                ("prose", f"Fill in each gap{how}. Show your working below it.")
+            )
 
     def section(self, heading: str, *parts: str | list[str]) -> None:
         """Add a section. A string is a paragraph, and a list is lines of working.
@@ -51,7 +63,7 @@ class Worksheet:
         for part in filter(None, parts):
             is_prose = isinstance(part, str)
             self._parts.append(
-                ("prose", str(part)) if is_prose else ("working", "\n".join(part))
+                ("prose", str(part)) if is_prose else ("working", _with_room(part))
             )
 
     def text(self) -> str:
@@ -118,6 +130,11 @@ class Worksheet:
 
     def __repr__(self) -> str:
         return f"<Worksheet: {self.title}>"
+
+
+def _with_room(lines: Iterable[str]) -> str:
+    """The lines, with empty ones to write in below each that ends in a gap."""
+    return "\n".join(line + "\n\n" * line.endswith(GAP) for line in lines).rstrip("\n")
 
 
 def _literal(text: str) -> str:

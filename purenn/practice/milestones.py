@@ -1,0 +1,89 @@
+"""Milestones: real results from the student's own functions, with none of the engine's.
+
+Only the data and the random starting weights come from purenn.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, Callable
+
+from purenn import Network, read_table
+from purenn.practice.marking import Mark, attempt, describe
+from purenn.practice.template import shown
+
+Names = dict[str, Any]
+X, T = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+
+
+def _line(own: Names) -> str:
+    *w, b = (round(float(value), 9) for value in own["least_squares"](X, T))
+    return f"For XOR, your solver finds w = {shown(w)} and b = {b}."
+
+
+def _xor(own: Names) -> str:
+    layers, targets = _start([2, 8, 1]), [[t] for t in T]
+    for _ in range(2500):
+        gradients = _flat(own["backpropagate"](X, targets, layers))
+        layers = _like(layers, iter(own["sgd_step"](_flat(layers), gradients, 0.2)))
+    answers = [round(float(y), 2) for [y] in own["forward"](X, layers)]
+    return f"Trained on XOR, your network answers {shown(answers)}."
+
+
+def _digits(own: Names) -> str:
+    rows = [
+        list(map(int, row.values())) for row in read_table("digits").only(range(800))
+    ]
+    x, labels = (
+        [[p / 8 - 0.5 for p in row[:64]] for row in rows],
+        [row[64] for row in rows],
+    )
+    t = [[float(label == j) for j in range(10)] for label in labels]
+    layers, training = _start([64, 16, 10]), [i for i in range(800) if i % 4] * 4
+    m = v = [0.0] * len(_flat(layers))
+    for step, start in enumerate(range(0, len(training), 15), 1):
+        batch = training[start : start + 15]
+        g = own["backpropagate"]([x[i] for i in batch], [t[i] for i in batch], layers)
+        w, m, v = map(list, own["adam_step"](_flat(layers), _flat(g), m, v, step, 0.02))
+        layers = _like(layers, iter(w))
+    outputs = map(list, own["forward"](x[::4], layers))
+    right = sum(y.index(max(y)) == label for y, label in zip(outputs, labels[::4]))
+    return f"Your network reads {right} of 200 digits that it has never seen."
+
+
+# What each is, which exercises it needs, and how to run it.
+MILESTONES: list[tuple[str, list[str], Callable[[Names], str]]] = [
+    ("A line fails on XOR", ["least_squares"], _line),
+    ("A network learns XOR", ["forward", "backpropagate", "sgd_step"], _xor),
+    ("It reads digits", ["forward", "backpropagate", "adam_step"], _digits),
+]
+
+
+def milestones(marks: dict[str, Mark], own: Names) -> Iterator[str]:
+    """A line for each milestone: its result, or the exercises that it waits for.
+
+    >>> next(milestones({"least_squares": Mark("todo")}, {}))
+    'A line fails on XOR: this needs least_squares.'
+    """
+    for title, needs, run in MILESTONES:
+        if missing := [name for name in needs if marks[name].status != "right"]:
+            yield f"{title}: this needs {', '.join(missing)}."
+        else:
+            text, error = attempt(lambda run=run: run(own), lines=None)  # type: ignore[misc]
+            yield f"{title}: {f'It stopped: {describe(error)}' if error else text}"
+
+
+def _start(sizes: list[int]) -> list[Any]:
+    arrays = [w.tolist() for w in Network.random(sizes, "sigmoid").params.values()]
+    return list(zip(arrays[::2], arrays[1::2]))
+
+
+def _flat(layers: Any) -> list[float]:
+    return [value for w, b in layers for row in [*w, b] for value in row]
+
+
+def _like(layers: list[Any], values: Iterator[float]) -> list[Any]:
+    return [
+        ([[next(values) for _ in row] for row in w], [next(values) for _ in b])
+        for w, b in layers
+    ]

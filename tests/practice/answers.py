@@ -1,0 +1,144 @@
+"""Answers to measure the marker by: the course's own, other right ones and wrong ones."""
+
+import re
+from pathlib import Path
+
+COURSE = Path(__file__).parents[2] / "docs/course"
+SOLUTIONS = {
+    name: code
+    for page in COURSE.glob("*.md")
+    for code, name in re.findall(
+        r"```python\n((?:def|class) (\w+).*?)```", page.read_text("utf-8"), re.S
+    )
+}
+
+# Right too, in other styles: loops, tuples, iterators, Fractions, prints and recursion.
+OTHERS = """
+import functools, operator, statistics
+from fractions import Fraction
+from math import exp, fsum, log, tanh
+
+def dot(u, v):
+    total = 0
+    for i in reversed(range(len(u))):
+        print(i)
+        total += u[i] * v[i]
+    return total
+perceptron = lambda x, w, b: fsum(map(operator.mul, x, w)) > -b
+def transpose(A): return zip(*A)
+def matmul(A, B):
+    C = [[0] * len(B[0]) for _ in A]
+    for k, row in enumerate(B):
+        for i in range(len(A)):
+            for j, value in enumerate(row):
+                C[i][j] += A[i][k] * value
+    return C
+def add_bias(X, b): return tuple(tuple(map(operator.add, row, b)) for row in X)
+def sigmoid(a): return (1 + tanh(a / 2)) / 2
+def dense_forward(X, W, b): return matmul([[*row, 1] for row in X], [*W, b])
+def forward(X, layers):
+    A = dense_forward(X, *layers[0])
+    return forward([list(map(sigmoid, row)) for row in A], layers[1:]) if layers[1:] else A
+def softmax(a):
+    top = max(a)
+    total = top + log(fsum(exp(x - top) for x in a))
+    return (exp(x - total) for x in a)
+def mse(Y, T): return statistics.mean(math.dist(y, t) ** 2 / len(y) for y, t in zip(Y, T))
+def cross_entropy(P, labels): return statistics.mean(log(1 / P[i][c]) for i, c in enumerate(labels))
+def solve(A, b):
+    rows = [list(map(Fraction, [*row, side])) for row, side in zip(A, b)]
+    for k in range(len(b)):
+        rows.insert(k, rows.pop(next(i for i in range(k, len(b)) if rows[i][k])))
+        pivot = [x / rows[k][k] for x in rows[k]]
+        rows = [[x - row[k] * p for x, p in zip(row, pivot)] for row in rows]
+        rows[k] = pivot
+    return [row[-1] for row in rows]
+def least_squares(X, y):
+    columns = [*zip(*X), [1] * len(y)]
+    return solve([[dot(p, q) for q in columns] for p in columns], [dot(p, y) for p in columns])
+def relu(a): return (a + abs(a)) / 2
+def numerical_gradient(f, x):
+    def at(i, h):
+        x[i] += h
+        value = f(x)
+        x[i] -= h
+        return value
+    return [(at(i, 1e-4) - at(i, -1e-4)) / 2e-4 for i in range(len(x))]
+def dense_backward(X, W, dA):
+    *dW, dB = matmul([*zip(*X), [1] * len(X)], dA)
+    return [[[dot(d, w) for w in W] for d in dA], dW, dB]
+def sigmoid_backward(A, dZ):
+    return [[d / (2 + exp(a) + exp(-a)) for a, d in zip(*pair)] for pair in zip(A, dZ)]
+def backpropagate(X, T, layers):
+    def back(X, layers):
+        A = dense_forward(X, *layers[0])
+        if layers[1:]:
+            dZ, later = back([list(map(sigmoid, row)) for row in A], layers[1:])
+            dA = sigmoid_backward(A, dZ)
+        else:
+            dA = [[(y - t) * 2 / len(T) / len(r) for y, t in zip(r, s)] for r, s in zip(A, T)]
+            later = []
+        dX, *own = dense_backward(X, layers[0][0], dA)
+        return dX, [own, *later]
+    return back(X, layers)[1]
+def sgd_step(w, g, rate): return map(lambda a, b: a - b * rate, w, g)
+def adam_step(w, g, m, v, step, rate):
+    def one(w, g, m, v):
+        m, v = m + (g - m) / 10, v + (g * g - v) / 1000
+        return w - rate * (1 - 0.999**step) ** 0.5 / (1 - 0.9**step) * m / (v**0.5 + 1e-9), m, v
+    return zip(*map(one, w, g, m, v))
+def standardize(c): return [(x - statistics.mean(c)) / statistics.pstdev(c) for x in c]
+def fold(rows, k, folds):
+    training = rows[:]
+    del training[k::folds]
+    return [training, rows[k::folds]]
+class Value:
+    def __init__(self, data, send=lambda d: None):
+        self.data, self.grad, self.send = data, 0.0, send
+    def backward(self, d=1):
+        self.grad += d
+        self.send(d)
+    def __add__(a, b): return Value(a.data + b.data, lambda d: (a.backward(d), b.backward(d)))
+    def __mul__(a, b):
+        return Value(a.data * b.data, lambda d: (a.backward(d * b.data), b.backward(d * a.data)))
+    def tanh(a): return Value(tanh(a.data), lambda d: a.backward(d / math.cosh(a.data) ** 2))
+def convolve(image, w):
+    out = [[0] * (len(image[0]) - len(w) + 1) for _ in image[len(w) - 1 :]]
+    for i, row in enumerate(out):
+        for j in range(len(row)):
+            row[j] = fsum(image[i + u][j + v] * x for u, r in enumerate(w) for v, x in enumerate(r))
+    return out
+def attention(Q, K, V):
+    S = [[dot(q, k) / len(q) ** 0.5 if j <= i else -1e9 for j, k in enumerate(K)] for i, q in enumerate(Q)]
+    return matmul([list(softmax(row)) for row in S], V)
+"""
+
+# A piece of the course's solution, what is written in its place, and a word of the
+# hint.
+WRONG = {
+    "dot": [("x * y", "x + y", "added"), ("sum(", "list(", "not added up"), ("return ", "", "return"), ("zip(a, b)", "zip(a, b[:-1])", "last pair")],
+    "perceptron": [(" + b", "", "bias is missing"), ("> 0", ">= 0", "exactly 0"), ("+ b", "- b", "sign")],
+    "transpose": [("len(A[0])", "len(A)", "mixed up"), ("return [", "return A or [", "unchanged"), ("return [", "A[:] = [", "changed an argument")],
+    "matmul": [("transpose(B)", "B", "transpose"), ("[[dot(row, column) for column in columns] for row in A]", "[[dot(r, c) for r in A] for c in columns]", "transposed"), ("(A, B)", "(B, A)", "order")],
+    "add_bias": [("[x + bias for x, bias in zip(row, b)]", "row + b", "joins"), ("return [", "return X.__setitem__(0, [0]) or [", "changed"), ("x + bias", "x - bias", "bias")],
+    "sigmoid": [("a >= 0", "True", "overflow"), ("a >= 0", "False", "overflow"), ("    if a", "    a = -a\n    if a", "sign")],
+    "dense_forward": [("add_bias(matmul(X, W), b)", "matmul(X, W)", "bias"), ("X, W), b)", "X, transpose(W)), b)", "transpose"), ("matmul(X, W)", "matmul(W, X)", "order")],
+    "forward": [("sigmoid(a)", "a", "is missing"), ("[:-1]", "", "last layer"), ("(X, W, b)", "(X, W, [0] * len(b))", "biases")],
+    "softmax": [(" - max(a)", "", "overflow"), (" / sum(powers)", "", "division"), ("math.exp(value - max(a))", "value", "powers")],
+    "mse": [(" / len(squares)", "", "mean is missing"), ("len(squares)", "len(Y)", "rows only"), (" ** 2", "", "square")],
+    "cross_entropy": [(" / len(P)", "", "mean is missing"), ("-sum", "sum", "sign"), ("math.log(", "math.log2(", "base 2")],
+    "solve": [("range(k, n), key", "[k], key", "pivoting"), ("abs(rows[i][k])", "rows[i][k]", "abs"), ("    return x", "    b[0] = 99\n    return x", "changed"), ("return x", "return x[::-1]", "reverse")],
+    "least_squares": [(" + [1]", "", "bias is missing"), ("list(row) + [1]", "[1] + list(row)", "last"), ("list(row) + [1]", "row.append(1) or row", "changed")],
+    "relu": [("max(a, 0)", "abs(a)", "abs"), ("max", "min", "smaller"), ("max(a, 0)", "int(a > 0)", "slope")],
+    "numerical_gradient": [("(2 * h)", "h", "apart"), ("f(down)) / (2 * h)", "f(x)) / h", "one-sided"), ("f(up) - f(down)", "f(down) - f(up)", "sign")],
+    "dense_backward": [("transpose(W)", "W", "transpose"), ("transpose(X)", "X", "transpose"), ("sum(column)", "sum(column) / len(X)", "mean"), ("in transpose(dA)", "in dA", "each column")],
+    "sigmoid_backward": [("sigmoid(a)", "sigmoid(sigmoid(a))", "at the output"), ("sigmoid(a)", "a", "takes a for z"), ("d * z", "z", "chain rule")],
+    "backpropagate": [(" / n", "", "mean is missing"), ("insert(0, ", "append(", "reverse"), ("(sums[k - 1], d)", "(inputs[k], d)", "at the output"), ("k > 0", "False", "slope is missing")],
+    "sgd_step": [("w_i - ", "w_i + ", "sign"), ("rate * ", "", "learning rate"), ("return [", "w[:] = [", "changed")],
+    "adam_step": [("    means", "    step = 10**6\n    means", "correction is missing"), ("math.sqrt", "", "square root"), (" + 1e-8", "", "1e-8")],
+    "standardize": [("centred) / len(column)", "centred)", "mean is missing"), ("centred) / len(column)", "centred) / (len(column) - 1)", "n - 1"), ("math.sqrt", "", "square root")],
+    "fold": [("training, rows[k::folds]", "rows[k::folds], training", "first"), (" if i % folds != k", "", "among"), ("i % folds != k", "row not in rows[k::folds]", "position")],
+    "Value": [("grad += ", "grad = ", "= for +="), ("1 - y * y", "1 - math.tanh(y) ** 2", "at the output"), ("value not in order", "True", "topological")],
+    "convolve": [("weights[u]", "weights[-1 - u][::-1]", "flipped"), ("weights[u]", "transpose(weights)[u]", "transposed"), ("    k = ", "    image[0][0] = 7\n    k = ", "changed")],
+    "attention": [("    for i, q in enumerate(Q):", "    for i, q in ((99, q) for q in Q):", "mask"), (" / math.sqrt(len(q))", "", "square root"), ("(Q, K, V)", "(K, Q, V)", "transpose")],
+}  # fmt: skip
