@@ -39,7 +39,13 @@ def forward(args: Namespace) -> None:
 
 def explain(args: Namespace) -> None:
     """`purenn explain`."""
+    if args.no_formulas and not args.blank and args.copies is None:
+        raise PurennError("--no-formulas is for an exercise. Add --blank or --class.")
     if args.copies is None:
+        if args.into != "sheets":
+            raise PurennError(
+                "--into goes with --class. Send one sheet to a file with >."
+            )
         print(getattr(_sheet(args, args.seed, args.blank), args.format or "text")())
         return
     from purenn.data.files import write_text
@@ -56,6 +62,8 @@ def explain(args: Namespace) -> None:
             )()
     for path in filter(os.path.lexists, texts):
         raise PurennError(f"{path} exists. Choose another folder with --into.")
+    if os.path.isfile(args.into):
+        raise PurennError(f"{args.into} is a file, and --into takes a folder.")
     os.makedirs(args.into, exist_ok=True)
     for path, text in texts.items():
         write_text(path, text + "\n")

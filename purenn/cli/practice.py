@@ -48,9 +48,16 @@ def check(args: Namespace) -> int:
         print(json.dumps(list(map(_as_json, paths, reports)), indent=2))
     elif args.csv:
         rows = [["file", "right", *TASKS, "error"]]
-        for path, (marks, _, error) in zip(paths, reports):
+        for path, (marks, _, error, skipped) in zip(paths, reports):
             statuses = [each.status for each in marks.values()]
-            rows.append([path, str(statuses.count("right")), *statuses, error])
+            rows.append(
+                [
+                    path,
+                    str(statuses.count("right")),
+                    *statuses,
+                    " ".join([error, *skipped]).strip(),
+                ]
+            )
         csv.writer(sys.stdout, lineterminator="\n").writerows(
             map(as_cell, r) for r in rows
         )
@@ -96,13 +103,14 @@ def _as_json(path: str, report: Report) -> dict[str, object]:
             name: each.message for name, each in report.marks.items() if each.message
         },
         **({"error": report.error} if report.error else {}),
+        **({"skipped": report.skipped} if report.skipped else {}),
     }
 
 
 def _for_student(path: str, report: Report) -> str:
     if report.error:
         return f"{path} does not load, so nothing could be marked:\n{report.error}"
-    lines = []
+    lines = [f"A statement failed, and was skipped: {e}\n" for e in report.skipped]
     for name, (status, message) in report.marks.items():
         lines.append(f"{_WORDS[status]}  {name}")
         lines += [textwrap.indent(message, " " * 9)] * bool(message)
@@ -126,7 +134,7 @@ def _table(paths: list[str], reports: list[Report]) -> str:
     numbers = [f"{k:2}" for k in range(1, len(TASKS) + 1)]
     lines = [f"{'':{width}}  {' '.join(n[i] for n in numbers)}" for i in (0, 1)]
     lines[1] += "  right"
-    for name, (marks, _, _) in zip(names, reports):
+    for name, (marks, *_) in zip(names, reports):
         signs = [_SIGNS[each.status] for each in marks.values()]
         lines.append(f"{name:{width}}  {' '.join(signs)}  {signs.count('+'):5}")
     key = ", ".join(f"{k}\0{name}" for k, name in enumerate(TASKS, 1))

@@ -10,7 +10,6 @@ from __future__ import annotations
 import ast
 import dis
 import linecache
-import re
 import sys
 from collections.abc import Iterator
 from functools import lru_cache
@@ -22,10 +21,7 @@ from purenn.practice.tasks import TASKS
 LIBRARIES = {"purenn": "purenn", "numpy": "NumPy", "scipy": "SciPy", "torch": "PyTorch",
              "sklearn": "scikit-learn", "micrograd": "micrograd"}  # fmt: skip
 # These do no more than `math` does, wherever they come from.
-_HARMLESS = {"exp", "log", "sqrt", "tanh", "e", "inf"}
-_IDLE = re.compile(
-    r"""pass|\.\.\.|return|raise NotImplementedError.*|['"].*""", re.DOTALL
-)
+_HARMLESS = {"exp", "log", "sqrt", "tanh", "e", "pi", "inf", "ndarray", "float64"}
 _parsed = lru_cache(maxsize=2)(ast.parse)
 
 
@@ -39,8 +35,18 @@ def is_untouched(thing: Any) -> bool:
     tree = _parsed("".join(linecache.getlines(code.co_filename)))
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef) and node.lineno == code.co_firstlineno:
-            return all(_IDLE.fullmatch(ast.unparse(line)) for line in node.body)
+            return all(map(_is_idle, node.body))
     return False
+
+
+def _is_idle(line: ast.stmt) -> bool:
+    if isinstance(line, ast.Expr):  # A docstring, or three dots.
+        return isinstance(line.value, ast.Constant)
+    return ast.unparse(line).partition("(")[0] in (
+        "pass",
+        "return",
+        "raise NotImplementedError",
+    )
 
 
 def borrowed_from(thing: Any, names: dict[str, Any]) -> str:

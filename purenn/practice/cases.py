@@ -16,7 +16,7 @@ from typing import Any, Callable, NamedTuple
 
 from purenn import Matrix, determinant
 
-OVERFLOW = "A power of e overflows: math.exp takes numbers up to about 709."
+OVERFLOW = "math.exp overflows above about 709, and gives 0 far below 0."
 PIVOT = "There is no pivoting. This system needs a swap of rows, or a pivot is 0."
 TWICE = "A value that is used twice must add up its shares. Did you write = for +=?"
 ORDER = "A value passes its gradient on too early, or twice. Go in topological order."
@@ -142,7 +142,7 @@ def cases_of(name: str) -> list[Case]:
             *((v(n),) for n in [1, 2, 3, 5]),
             *(
                 Case((a,), f"{OVERFLOW} Subtract the largest score first.")
-                for a in [[1000, 999], [-1000, -1001], [1000, -1000, 0]]
+                for a in [[1000, 999], [-1000, -1001], [0, 1000, -1000], [0, 0, 1000]]
             ),
         ],
         "mse": lambda: [([[1, 2]], [[1, 4]]), *((m(*g), m(*g)) for g in grids)],
@@ -160,6 +160,11 @@ def cases_of(name: str) -> list[Case]:
             Case(([[0, 1], [2, 0]], [3, 4]), PIVOT),
             Case(([[0, 1], [-2, 1]], [3, 1]), f"{PIVOT} Compare entries by their abs."),
             Case(([[1, 1, 1], [1, 1, 2], [1, 2, 1]], [6, 9, 8]), PIVOT),
+            Case(([[0, 0, 1], [0, 1, 0], [1, 0, 0]], [1, 2, 3]), PIVOT),
+            Case(
+                ([[1e-20, 1], [1, 1]], [1, 2]),
+                "A tiny pivot loses digits. Swap up the largest.",
+            ),
         ],
         "least_squares": lambda: [
             ([[1], [2], [3]], [5, 7, 9]),
@@ -198,6 +203,10 @@ def cases_of(name: str) -> list[Case]:
             Case(
                 ([1], [0], [0], [0], 1, 0.1),
                 "Without the 1e-8, a gradient of 0 gives 0 / 0.",
+            ),
+            Case(
+                ([0], [0.0001], [0], [0], 1, 0.0001),
+                "The 1e-8 belongs outside the square root.",
             ),
         ],
         "standardize": lambda: [

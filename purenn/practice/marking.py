@@ -12,6 +12,7 @@ Only the first product counts. Is the return inside the loop?
 
 from __future__ import annotations
 
+import ast
 import contextlib
 import copy
 import io
@@ -20,13 +21,15 @@ import math
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from functools import partial
 from itertools import islice
 from types import ModuleType
 from typing import Any, Callable, NamedTuple
 
 from purenn.errors import PurennError
 from purenn.practice.authorship import borrowed_from, is_untouched
-from purenn.practice.cases import Case, cases_of
+from purenn.practice.cases import OVERFLOW, Case, cases_of
 from purenn.practice.mistakes import MISTAKES, general
 from purenn.practice.tasks import TASKS, plain
 from purenn.practice.template import shown
@@ -66,26 +69,39 @@ def mark(source: str) -> dict[str, Mark]:
 
 
 def load(
-    source: str, names: dict[str, Any] | None = None, label: str = ""
+    source: str,
+    names: dict[str, Any] | None = None,
+    label: str = "",
+    skipped: list[str] | None = None,
 ) -> dict[str, Any]:
-    """Run the source, and return its names. `label` tells several sources apart."""
+    """Run the source, and return its names. `label` tells several sources apart.
+
+    With a list for `skipped`, a statement that fails is noted there, and the rest runs.
+    """
     if names is None:
         module = sys.modules["your_code"] = ModuleType("your_code")  # For dataclasses.
         names = vars(module)
     file = f"{FILE}{label}>"
     linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
-    _, error = attempt(
-        lambda: exec(compile(source, file, "exec"), names), MOST_LINES_TO_LOAD
-    )
+    _, error = attempt(lambda: compile(source, file, "exec"))
     if error:
         raise LoadError(describe(error))
+    for statement in ast.parse(source).body:
+        code = compile(ast.Module([statement], []), file, "exec")
+        if error := attempt(partial(exec, code, names), MOST_LINES_TO_LOAD)[1]:
+            if skipped is None:
+                raise LoadError(describe(error))
+            skipped.append(describe(error))
     return names
 
 
 def mark_one(name: str, names: dict[str, Any]) -> Mark:
     """Try one function on its cases, and report the smallest that it fails."""
     function = names.get(name)
-    if function is None or is_untouched(function):
+    if function is None:
+        near = get_close_matches(name, names.keys() - TASKS.keys(), 1, 0.85)
+        return Mark("todo", f"There is only {near[0]}. Is it misspelt?" if near else "")
+    if is_untouched(function):
         return Mark("todo")
     if library := borrowed_from(function, names):
         return Mark(
@@ -163,8 +179,10 @@ def _hint(name: str, failed: _Result, results: list[_Result]) -> str:
         return ""
     if failed.got is None and not failed.error:
         return "Is the return missing?"
-    if failed.case.trap:
-        return failed.case.trap
+    if any(isinstance(r.error, TypeError) and "for ^" in str(r.error) for r in results):
+        return "In Python, a power is written with **, and not with ^."
+    if trap := failed.case.trap:
+        return trap if failed.error or OVERFLOW not in trap else ""
     answered = [r for r in results if not r.error and not r.case.trap]
     for hint, mistake in (MISTAKES[name] | general(TASKS[name].answer)).items():
         verdicts = [
@@ -172,8 +190,11 @@ def _hint(name: str, failed: _Result, results: list[_Result]) -> str:
         ]
         if all(same for same, _ in verdicts) and (True, False) in verdicts:
             return hint
-    if isinstance(failed.error, IndexError) and isinstance(
-        failed.expected, (list, tuple)
+    has_matrix = "[[" in repr(failed.case.arguments)
+    if (
+        isinstance(failed.error, IndexError)
+        and has_matrix
+        and "assign" not in str(failed.error)
     ):
         return "Are rows and columns mixed up, as in a missing transpose?"
     return ""
@@ -261,10 +282,11 @@ def describe(error: BaseException) -> str:
     ]
     if isinstance(error, SyntaxError):
         places.append((str(error.filename), error.lineno, error.text))
-    if not places:
-        return what
-    file, number, line = places[-1]
-    return f"{what}\n  line {number}{file[len(FILE) : -1]}: {(line or '').strip():.200}"
+    # The line that failed, and the first line that led there.
+    return what + "".join(
+        f"\n  line {number}{file[len(FILE) : -1]}: {(line or '').strip():.200}"
+        for file, number, line in dict.fromkeys(places[:1] + places[-1:])
+    )
 
 
 def _lists(value: Any, depth: int = 0) -> Any:

@@ -67,10 +67,14 @@ def _unmasked(Q: Any, K: Any, V: Any) -> Any:
     return softmax(Matrix(Q) @ Matrix(K).T / math.sqrt(len(Q[0]))) @ V
 
 
-def _tanh_again(steps: str, a: float, b: float) -> Any:
-    """Only for y = tanh(a * b), which is the first case with a tanh."""
-    y = math.tanh(a * b) if steps == "y = (a * b).tanh()" else math.nan
-    return [y, *((1 - math.tanh(y) ** 2) * other for other in (b, a))]
+def _tanh(slope: Callable[[float], float]) -> Callable[..., Any]:
+    """A wrong slope. Only for y = tanh(a * b), which is the first case with a tanh."""
+
+    def mistake(steps: str, a: float, b: float) -> Any:
+        c = a * b if steps == "y = (a * b).tanh()" else math.nan
+        return [math.tanh(c), slope(c) * b, slope(c) * a]
+
+    return mistake
 
 
 MISTAKES: dict[str, dict[str, Any]] = {
@@ -140,6 +144,9 @@ MISTAKES: dict[str, dict[str, Any]] = {
         "This is the mean over the rows only. Divide by all entries.": lambda Y, T: (
             t.mse(Y, T) * len(Y[0])
         ),
+        "The brackets around rows * columns are missing.": lambda Y, T: (
+            t.mse(Y, T) * len(Y[0]) ** 2
+        ),
         "The square is missing.": lambda Y, T: (Matrix(Y) - T).mean(),
     },
     "cross_entropy": {
@@ -173,6 +180,9 @@ MISTAKES: dict[str, dict[str, Any]] = {
     },
     "numerical_gradient": {
         "This is a one-sided difference. Go both ways.": _one_sided,
+        "The slopes are 0. Is x copied, and 2*h in brackets?": lambda f, x: (
+            [0] * len(x)
+        ),
         "The two points are 2*h apart, and not h.": lambda f, x: (
             2 * t.numerical_gradient(f, x)
         ),
@@ -245,7 +255,17 @@ MISTAKES: dict[str, dict[str, Any]] = {
             t.fold(rows, *a)[1],
         ),
     },
-    "Value": {AT_OUTPUT: _tanh_again},
+    "Value": {
+        AT_OUTPUT: _tanh(lambda c: 1 - math.tanh(math.tanh(c)) ** 2),
+        "The slope of tanh is 1 - y*y, where y is its result.": _tanh(
+            lambda c: 1 - c * c
+        ),
+        "Does backward start by setting a grad to 1?": lambda steps, a, b: [
+            {"y = a * b": a * b, "y = a + b": a + b}.get(steps, math.nan),
+            0,
+            0,
+        ],
+    },
     "convolve": {
         "The filter is flipped. A network uses it as it is.": lambda x, w: t.convolve(
             x, [r[::-1] for r in w[::-1]]
@@ -271,6 +291,9 @@ def general(answer: Callable[..., Any]) -> dict[str, Callable[..., Any]]:
     """The mistakes that can be made in any exercise, given its right answer."""
     return {
         "The result is transposed.": lambda *a: Matrix(answer(*a)).T,
+        "All rows are one list, as with [[0] * n] * m.": lambda *a: (
+            [Matrix(answer(*a)).rows()[-1]] * len(answer(*a))
+        ),
         "The sign is wrong.": lambda *a: _scaled(answer(*a), -1),
         "A factor of 2 is missing.": lambda *a: _scaled(answer(*a), 0.5),
         "The result is twice what it should be.": lambda *a: _scaled(answer(*a), 2),

@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 import tokenize
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from purenn.practice import marking
@@ -32,11 +33,15 @@ _START = (
 
 
 class Report(NamedTuple):
-    """The marks of one file. If it would not load, `error` says why."""
+    """The marks of one file. If it would not load, `error` says why.
+
+    `skipped` has the errors of the statements outside any function that failed.
+    """
 
     marks: dict[str, Mark]
     milestones: list[str]
     error: str = ""
+    skipped: Sequence[str] = ()
 
 
 def mark_file(path: str, with_milestones: bool = False) -> Report:
@@ -54,9 +59,8 @@ def mark_file(path: str, with_milestones: bool = False) -> Report:
             continue
         marks = {name: Mark(*pair) for name, pair in found["marks"].items()}
         reached = [value for kind, value in events if kind == "milestone"]
-        return Report(
-            marks, reached + [f"The next one {why}."] * (step == "milestones")
-        )
+        reached += [f"The next one {why}."] * (step == "milestones")
+        return Report(marks, reached, skipped=found["skipped"])
 
 
 def _run(
@@ -100,9 +104,13 @@ def work(path: str, log: str, lost: str, with_milestones: str) -> None:
         with tokenize.open(path) as file:
             source = file.read()
         sys.path.append(os.path.dirname(path))  # It may import a file beside it.
-        names = marking.load(source)
-    except (OSError, SyntaxError, ValueError) as error:
+        failures: list[str] = []
+        names = marking.load(source, skipped=failures)
+    except (SyntaxError, UnicodeError):
+        return tell("error", "it is not UTF-8 text. Save it again, as UTF-8.")
+    except (OSError, ValueError) as error:
         return tell("error", str(error))
+    tell("skipped", failures[:3])
     marks = {name: Mark(*pair) for name, pair in json.loads(lost).items()}
     skipped = set(marks)
     for name in [name for name in TASKS if name not in marks]:

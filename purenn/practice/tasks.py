@@ -65,7 +65,7 @@ def dot(a: Numbers, b: Numbers) -> Any:
 
     a[0]*b[0] + a[1]*b[1] + ...
     """
-    return Vector(a) @ b
+    return Vector(a) @ b if len(a) else 0  # Back substitution starts with no terms.
 
 
 @task("perceptron")

@@ -113,9 +113,37 @@ def test_an_accident_costs_only_its_own_function_or_file(run, write, monkeypatch
     wrong = {name for name, status in a["results"].items() if status == "wrong"}
     assert wrong == {"dot", "perceptron", "transpose", "matmul", "sigmoid"}
     assert (status, a["results"]["relu"], "no sandbox" in err) == (1, "right", True)
-    assert ("line 1" in b["error"], "exit()" in c["error"]) == (True, True)
+    assert ("line 1" in b["error"], "exit()" in c["skipped"][0]) == (True, True)
     assert set(b["results"].values()) == {"wrong"}
     monkeypatch.chdir(folder)
     rows = list(csv.reader(io.StringIO(run("check", "=c.py", "--csv")[1])))
-    assert rows[1][:3] == ["'=c.py", "0", "wrong"]
+    assert rows[1][:3] == ["'=c.py", "0", "todo"]
     assert "b.py does not load" in run("check", "b.py", "=c.py")[1]
+
+
+def test_a_students_own_trial_run_does_not_cost_the_marks(run, write):
+    path = write(
+        "print(relu(1))\ndef relu(a): return max(a, 0)\ninput()\nexit()", "a.py"
+    )
+    status, out, _ = run("check", path)
+    assert (status, "right  relu" in out, "line 1: print(relu(1))" in out) == (
+        0,
+        True,
+        True,
+    )
+    assert "as UTF-8" in run("check", write("# Jos\xe9".encode("cp1252"), "b.py"))[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "word"),
+    [
+        ("softmax", " max(a)", " a[0]", "overflows"),
+        ("adam_step", "step)) + 1e-8", "step) + 1e-8)", "outside"),
+        ("solve", "abs(", "bool(", "tiny pivot"),
+        ("mse", "** 2", "^ 2", "with **"),
+        ("relu", "def relu", "def relu_", "misspelt"),
+    ],
+)
+def test_answers_that_are_nearly_right_are_caught(name, old, new, word):
+    source = WHOLE.replace(SOLUTIONS[name], SOLUTIONS[name].replace(old, new))
+    assert word in mark_of(name, source).message

@@ -25,7 +25,9 @@ MOST_CURVES, MOST_POINTS, MOST_LAYERS, MOST_STEPS = 14, 5_000, 12, 5_000
 Point = tuple[float, float]
 
 
-def plot(x: ArrayLike, y: Any, title: str = "", names: Sequence[str] = "xy") -> Picture:
+def plot(
+    x: ArrayLike, y: Any, title: str = "", names: Sequence[str] = ("x", "y")
+) -> Picture:
     """A curve through the numbers `x` and `y`. `names` label the two axes.
 
     `y` may also be a function of one x, or a dict of several curves by their names.
@@ -33,6 +35,7 @@ def plot(x: ArrayLike, y: Any, title: str = "", names: Sequence[str] = "xy") -> 
     >>> plot([0, 1, 2, 3], {"square": lambda x: x * x, "line": [0, 2, 4, 6]}, "Two")
     <Picture: Two>
     """
+    _check_names(names)
     xs = _numbers(x, "x")
     given = y if isinstance(y, Mapping) else {"": y}
     curves = {
@@ -51,7 +54,7 @@ def scatter(
     y: ArrayLike,
     labels: Any = None,
     title: str = "",
-    names: Sequence[str] = "xy",
+    names: Sequence[str] = ("x", "y"),
 ) -> Picture:
     """A point for each pair of `x` and `y`, with a marker for each kind of `labels`.
 
@@ -65,10 +68,13 @@ def scatter(
         _numbers(y, "y", len(xs)),
         [""] * len(xs) if labels is None else list(map(str, plain(labels))),
     )
-    if len(xs) > MOST_POINTS or len(marks) != len(xs):
+    if len(xs) > MOST_POINTS:
+        raise ShapeError(f"a picture holds up to {MOST_POINTS:,} points.")
+    if len(marks) != len(xs):
         raise ShapeError(
-            f"a picture holds {MOST_POINTS:,} points, with one label each."
+            f"there are {count(len(xs), 'point')}, but {count(len(marks), 'label')}."
         )
+    _check_names(names)
     kinds = sorted(set(marks))
     picture = Picture(
         title or f"{names[1]} against {names[0]}",
@@ -118,6 +124,11 @@ def _curves(
     return picture
 
 
+def _check_names(names: Sequence[str]) -> None:
+    if isinstance(names, str) or len(names) != 2:
+        raise PurennError('names must label both axes, as in ("epoch", "loss").')
+
+
 def _styles(n: int) -> list[tuple[str, bool]]:
     return [(colour(k), k % 2 == 1) for k in range(n)]
 
@@ -154,6 +165,7 @@ def contours(
         Scale(name, *sorted(_numbers(ends, name, 2)))
         for name, ends in zip("xy", (x, y))
     )
+    optimizers = [optimizers] if isinstance(optimizers, Optimizer) else optimizers
     if across.low == across.high or up.low == up.high:
         raise PurennError("x and y must each be a range, such as (-1, 1).")
     if require_count("steps", steps) > MOST_STEPS or len(optimizers) > MOST_CURVES:
