@@ -82,6 +82,7 @@ if TYPE_CHECKING:
     from purenn.data.items import read_items
     from purenn.data.reading import read_table
     from purenn.data.table import Table
+    from purenn.model.baseline import linear_model
     from purenn.model.fitting import Interrupted, fit
     from purenn.model.problem import prepare
     from purenn.model.text_fitting import fit_text
@@ -114,7 +115,8 @@ __all__ = [
     "Embedding", "Positions", "Attention", "transformer",
     "check_gradients", "numerical_gradient", "diagnose",
     "read_table", "Table", "read_idx", "Images", "read_items", "points",
-    "fit", "prepare", "Model", "load", "Interrupted", "fit_text", "TextModel",
+    "fit", "prepare", "linear_model",
+    "Model", "load", "Interrupted", "fit_text", "TextModel",
     "explain", "explain_solve", "explain_least_squares", "explain_convolution",
     "Worksheet", "draw", "plot", "scatter", "contours", "Picture", "mark",
     "PurennError", "ShapeError", "SingularMatrixError", "DataError", "DivergedError",
@@ -140,6 +142,7 @@ _LOADED_ON_USE = {
     "data.items": "read_items",
     "data.reading": "read_table",
     "data.table": "Table",
+    "model.baseline": "linear_model",
     "model.fitting": "Interrupted fit",
     "model.problem": "prepare",
     "model.text_fitting": "fit_text",

@@ -5,5 +5,6 @@ extensions = ["myst_parser"]
 html_theme = "furo"
 html_static_path = ["static"]
 html_css_files = ["book.css", "playground.css"]
-html_js_files = [("examples.js", {"type": "module"})]
+html_js_files = [("book.js", {"type": "module"})]
+smartquotes = False  # They would turn the two hyphens of an option into a dash.
 html_copy_source = html_show_copyright = html_use_index = False

@@ -90,13 +90,20 @@ def page(path: Path) -> str:
     """The file's page, as Markdown around one block of HTML."""
     source = path.read_text("utf-8")
     coloured = highlight(source, PythonLexer(stripnl=False), FORMATTER).split("\n")
-    rows = []
+    rows, module = [], f"purenn.{path.parent.name}.{path.stem}"
     for section in sections(source):
         code = "\n".join(coloured[number - 1] for number in section.lines).rstrip()
         link = f'<a class="anchor" href="#{section.anchor}" title="Link here">#</a>'
-        rows.append(
-            f'<section id="{section.anchor}"><div class="prose">{link}'
-            f"{PROSE.render(markdown(section.prose))}</div><pre>{code}</pre></section>"
-        )
+        html = PROSE.render(markdown(section.prose, module))
+        # Examples and diagrams are too wide for the margin, so they go under the code.
+        words, start, rest = html.partition("<pre>")
+        cells = f'<div class="prose">{link}{words}</div><pre>{code}</pre>'
+        if section.anchor == "top":
+            cells = (
+                f'<div class="prose wide">{html}</div><pre class="wide">{code}</pre>'
+            )
+        elif rest:
+            cells += f'<div class="prose wide">{start}{rest}</div>'
+        rows.append(f'<section id="{section.anchor}">{cells}</section>')
     html = '<div class="annotated highlight">\n' + "\n".join(rows) + "\n</div>"
     return f"# {path.parent.name}/{path.name}\n\n`````{{raw}} html\n{html}\n`````\n"

@@ -16,9 +16,11 @@ from functools import partial
 from html.parser import HTMLParser
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from string import Template
 from urllib.parse import unquote, urlsplit
 
 from docs.tools.bundle import bundle
+from purenn.data.bundled import SHAPES
 from tests.run import ROOT, environment
 
 SOURCE, SITE = ROOT / "build/source", ROOT / "build/site"
@@ -46,10 +48,15 @@ def gather() -> None:
     shutil.copytree(
         ROOT / "docs", SOURCE, ignore=shutil.ignore_patterns("tools", "site")
     )
-    for path in SOURCE.rglob(
-        "*.md"
-    ):  # Only doctest needs the empty line before a fence.
+    for path in SOURCE.rglob("*.md"):
+        # Only doctest needs the empty line before a fence.
         text = path.read_text("utf-8").replace("\n\n```\n", "\n```\n")
+        text = re.sub(
+            r"\(\.\./\.\./purenn/(\w+)/(\w+)\.py\)", r"(../source/\1-\2.md)", text
+        )
+        text = text.replace(
+            "`purenn.zip`, one", '<a href="purenn.zip">purenn.zip</a>, one'
+        )
         path.write_text(text.replace("<BLANKLINE>", ""), "utf-8")
     (SOURCE / "source").mkdir()
     annotated = ""
@@ -64,6 +71,7 @@ def gather() -> None:
     with (SOURCE / "playground.md").open("r+", encoding="utf-8") as file:
         heading, _, text = file.read().partition("\n")
         html = (ROOT / "docs/site/playground.html").read_text("utf-8")
+        html = Template(html).substitute({name: s[1] for name, s in SHAPES.items()})
         file.seek(0)
         file.write(f"{heading}\n\n```{{raw}} html\n{html}```\n{text}")
     index = (SOURCE / "index.md").read_text("utf-8")
@@ -82,8 +90,16 @@ def add_engine() -> None:
             file.write(path, path.name)
     modules = node_modules()
     (SITE / "_static/pyodide").mkdir()
-    for name in PYODIDE:
-        shutil.copy(modules / "pyodide" / name, SITE / "_static/pyodide")
+    for name in PYODIDE:  # Not every server knows what an .mjs file is.
+        target = SITE / "_static/pyodide" / name.replace(".mjs", ".js")
+        shutil.copy(modules / "pyodide" / name, target)
+    subprocess.run(
+        [_npm(), "run", "--silent", "editor"], cwd=modules.parent, check=True
+    )
+
+
+def _npm() -> str:
+    return shutil.which("npm") or sys.exit("The site needs npm, from Node.js.")
 
 
 def node_modules() -> Path:
@@ -92,18 +108,14 @@ def node_modules() -> Path:
     installed = folder / "node_modules/.package-lock.json"
     locked = (folder / "package-lock.json").stat().st_mtime
     if not installed.exists() or installed.stat().st_mtime < locked:
-        npm = shutil.which("npm") or sys.exit("The playground needs npm, from Node.js.")
-        subprocess.run([npm, "ci", "--silent"], cwd=folder, check=True)
+        subprocess.run([_npm(), "ci", "--silent"], cwd=folder, check=True)
     return installed.parent
 
 
 class Files(SimpleHTTPRequestHandler):
-    # Browsers insist on these types, and not every system knows them.
-    extensions_map = {
-        ".js": "text/javascript",
-        ".mjs": "text/javascript",
-        ".wasm": "application/wasm",
-    }
+    # Browsers insist on the first, and not every system knows it. The second is what
+    # a plain server sends, so the tests show that it will do.
+    extensions_map = {".js": "text/javascript", ".wasm": "application/octet-stream"}
 
     def log_message(self, *_: object) -> None:
         """Say nothing about each request."""

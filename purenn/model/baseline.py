@@ -20,14 +20,18 @@ from purenn.nn.network import Network
 
 
 def linear_model(
-    problem: Problem, epochs: int, seed: int, progress: defaults.Progress
+    problem: Problem,
+    epochs: int = 300,
+    seed: int = 0,
+    progress: defaults.Progress | None = None,
 ) -> Network:
     """The best linear model that the training rows give, as a one-layer network.
 
-    >>> from purenn import Table
-    >>> from purenn.model.problem import prepare
+    The `problem` comes from `prepare`. For classes, it trains for up to `epochs`.
+
+    >>> from purenn import Table, prepare
     >>> problem = prepare(Table(["x", "y"], [[1, 7.5], [2, 5.5], [3, 3.5]]))
-    >>> linear_model(problem, 100, 0, print).weights()["W1"]  # On standardized data.
+    >>> linear_model(problem).weights()["W1"]  # On standardized data.
     Matrix([[-1.0]])
     """
     schema, x = problem.schema, problem.x
@@ -56,5 +60,5 @@ def linear_model(
     patience = max(2, math.ceil(steps / math.ceil(len(x) / 32)))
     size = defaults.even_batch(len(x))
     plan = defaults.Plan(net, optimizer, epochs, patience, size, seed, settle=True)
-    defaults.run(plan, problem, History(), progress)
+    defaults.run(plan, problem, History(), progress or (lambda done, epochs: None))
     return net

@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 from purenn.checks.diagnosis import Finding
 from purenn.learn.history import History
 from purenn.learn.samples import Samples, pieces
-from purenn.learn.scores import accuracy, confusion_matrix, r2, root_mean_squared_error
+from purenn.learn.scores import confusion_matrix, root_mean_squared_error
 from purenn.linalg import Matrix
 from purenn.model import verdict
-from purenn.model.problem import Problem
-from purenn.model.schema import Schema
+from purenn.model.problem import Problem, answers, score
 from purenn.nn.network import Network
 
 
@@ -153,18 +152,6 @@ class Outcome(NamedTuple):
                     (a != y) - (b != y) if is_class else abs(a - y) - abs(b - y)
                 )
         return list(gains.values())
-
-
-def score(schema: Schema, given: Sequence[Any], actual: Sequence[Any]) -> float:
-    """Accuracy for classes, and R squared for a number."""
-    if schema.target.labels:  # As text, since a class may well be called 2.5.
-        return accuracy(list(map(str, given)), list(map(str, actual)))
-    return r2(given, actual)
-
-
-def answers(schema: Schema, net: Network, x: Samples) -> list[Any]:
-    """The network's answers for any number of rows, in the user's terms."""
-    return [answer for piece in pieces(x) for answer in schema.answers(net(piece))]
 
 
 def outputs(net: Network, x: Samples) -> Matrix:

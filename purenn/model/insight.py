@@ -19,7 +19,8 @@ from random import Random
 from typing import Any
 
 from purenn.linalg import Matrix
-from purenn.model.evaluation import Trial, answers, score
+from purenn.model.evaluation import Trial
+from purenn.model.problem import answers, score
 from purenn.model.schema import Schema
 from purenn.nn.network import Network
 

@@ -13,7 +13,7 @@ from purenn.data.features import GAP
 from purenn.data.table import Table
 from purenn.errors import DataError, count, quoted
 from purenn.learn.scores import r2, root_mean_squared_error
-from purenn.model.evaluation import score
+from purenn.model.problem import score
 from purenn.model.schema import Schema
 from purenn.model.target import rows_with_target
 

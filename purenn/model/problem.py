@@ -15,12 +15,14 @@ from typing import Any, NamedTuple
 
 from purenn.data import features
 from purenn.data.table import Table
-from purenn.learn.samples import Samples
+from purenn.learn.samples import Samples, pieces
+from purenn.learn.scores import accuracy, r2
 from purenn.linalg import Matrix
 from purenn.linalg.functions import one_hot
 from purenn.model import splits
 from purenn.model.dataset import Dataset, from_table
 from purenn.model.schema import Schema
+from purenn.nn.network import Network
 
 FEWEST_TO_SPLIT = 20  # `prepare` holds nothing out of a smaller table.
 
@@ -51,6 +53,10 @@ class Problem(NamedTuple):
             one_hot(t, self.schema.sizes[1]) if self.schema.output == "softmax" else t
         )
 
+    def score(self, net: Network) -> float:
+        """The network's accuracy or R squared on the test rows."""
+        return score(self.schema, answers(self.schema, net, self.test_x), self.test_y)
+
     def watched(self) -> tuple[Matrix, Matrix] | None:
         """Up to 200 test rows and their targets: enough for a loss curve.
 
@@ -80,6 +86,7 @@ def prepare(
 
     This is the first half of `fit`, for those who want to do the training themselves.
     The result's `x` and `t` are ready for `train`, and `test_x` is held out.
+    Its `score(net)` is a network's accuracy or R squared on the held-out rows.
 
     >>> table = Table(["x", "y"], [[1, 2.5], [2, 4.5], [3, "?"]])
     >>> prepare(table).notes
@@ -124,3 +131,15 @@ def pose(
         x = [features.encode(schema.used, values, rows) for rows in (training, tested)]
     notes = [*data.notes, *split.notes]
     return Problem(schema, x[0], y, x[1], test_y, split.tested_on, data.rows, notes)
+
+
+def score(schema: Schema, given: Sequence[Any], actual: Sequence[Any]) -> float:
+    """Accuracy for classes, and R squared for a number."""
+    if schema.target.labels:  # As text, since a class may well be called 2.5.
+        return accuracy(list(map(str, given)), list(map(str, actual)))
+    return r2(given, actual)
+
+
+def answers(schema: Schema, net: Network, x: Samples) -> list[Any]:
+    """The network's answers for any number of rows, in the user's terms."""
+    return [answer for piece in pieces(x) for answer in schema.answers(net(piece))]

@@ -87,7 +87,8 @@ def scores(outcome: Outcome, network: Network) -> list[list[str]]:
     rows = [["", "accuracy"] if target.labels else ["", "R2", "typical error"]]
     for who, name in names.items():
         if who in outcome.answers:
-            rows.append([name, f"{round(outcome.score(who), 3) + 0.0:.3f}"])
+            score = round(outcome.score(who), 3) + 0.0
+            rows.append([name, f"{score:.3f}" if score > -1000 else "below -1,000"])
             if not target.labels:
                 rows[-1].append(_amount(outcome.error(who), target.scale))
     return rows
@@ -288,7 +289,8 @@ def _columns(schema: Schema) -> str:
 def _amount(value: float, scale: float) -> str:
     """A value with as many decimals as give the target's spread three digits."""
     decimals = 2 - int(f"{scale:e}".partition("e")[2])
-    return f"{value:,.{max(decimals, 0)}f}" if abs(decimals) < 10 else f"{value:.3g}"
+    is_short = abs(decimals) < 10 and abs(value) < 1e15
+    return f"{value:,.{max(decimals, 0)}f}" if is_short else f"{value:.3g}"
 
 
 def _short(name: object, most: int = 20) -> str:

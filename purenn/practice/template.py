@@ -32,10 +32,11 @@ import math
 '''
 
 
-def template(name: str = "my_network.py") -> str:
-    """The text of the whole file, for a file of this name."""
+def template(name: str = "my_network.py", written: dict[str, str] | None = None) -> str:
+    """The text of a file of this name, with any answers that are already `written`."""
+    code = {exercise: stub(exercise) for exercise in TASKS} | (written or {})
     parts = [
-        f"# Read the chapter course/{task.chapter}.\n{stub(exercise)}\n"
+        f"# Read the chapter course/{task.chapter}.\n{code[exercise].rstrip()}\n"
         for exercise, task in TASKS.items()
     ]
     is_plain = name.replace(".", "_").replace("-", "_").isidentifier()

@@ -13,17 +13,18 @@ body { font: 16px/1.5 system-ui, sans-serif; max-width: 46rem; margin: 2rem auto
   padding: 0 1rem; overflow-wrap: anywhere; }
 h1 { font-size: 1.5rem; line-height: 1.3; }
 h2 { font-size: 1.15rem; margin-top: 2rem; break-after: avoid; }
-pre { font-size: 13px; line-height: 1.6; white-space: pre-wrap; }
-pre, figure { margin: 1rem 0; }
+pre { font-size: 13px; line-height: 1.6; }
+pre, figure { margin: 1rem 0; overflow-x: auto; }
 figure { break-inside: avoid; }
 figcaption { font-size: .9rem; }
-svg { max-width: 100%; height: auto; }
+/* On a phone, a picture or a matrix scrolls. Shrunk or wrapped, it cannot be read. */
+@media (min-width: 40rem), print { svg { max-width: 100%; height: auto; } }
 table { border-collapse: collapse; }
 th, td { padding: .25rem .75rem .25rem 0; text-align: left; vertical-align: top;
   border-bottom: 1px solid #8886; }
 td + td, th { overflow-wrap: normal; }
 .figures :is(th, td) + * { text-align: right; font-variant-numeric: tabular-nums; }
-@media print { body { margin: 0; } }
+@media print { body { margin: 0; } pre { white-space: pre-wrap; } }
 """
 
 

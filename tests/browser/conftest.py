@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from docs.tools.site import server
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=40_000)
 
 
 @pytest.fixture(scope="session")

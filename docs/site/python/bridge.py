@@ -3,27 +3,22 @@
 from __future__ import annotations
 
 import json
+from importlib import import_module
+from typing import Callable
 
-import examples
-import playground
+from wording import for_the_page
 
 from purenn import PurennError
 
-FUNCTIONS = [
-    examples.run,
-    playground.open_table,
-    playground.frame,
-    playground.model_file,
-]
+SENDERS = {"examples.run", "exercises.try_out"}  # These show output while they run.
 
 
-def call(request: str) -> str:
-    name, arguments = json.loads(request)
-    [function] = [f for f in FUNCTIONS if f.__name__ == name]
+def call(request: str, post: Callable[[str], None]) -> str:
+    path, arguments = json.loads(request)
+    module, name = path.split(".")
+    if path in SENDERS:
+        arguments.insert(0, lambda piece: post(json.dumps(piece)))
     try:
-        return json.dumps({"value": function(*arguments)})
+        return json.dumps({"value": getattr(import_module(module), name)(*arguments)})
     except PurennError as error:
-        message = str(error).replace("with --target", "under Target")
-        if " --" in message:
-            message += " (Those options are the command line's. Here, change the file.)"
-        return json.dumps({"error": message})
+        return json.dumps({"error": for_the_page(str(error))})

@@ -1,46 +1,97 @@
-"""Runs the course's examples in the browser, as Python's own prompt would."""
+"""Runs the course's examples in the browser, as Python's own prompt would.
+
+An example starts from the book's own text of the examples above it. So it gives the
+book's result, whatever the reader has changed or run before.
+"""
 
 from __future__ import annotations
 
 import ast
 import contextlib
+import copy
 import io
 import sys
 import traceback
-from typing import Any
+from types import ModuleType
+from typing import Any, Callable
 
 from purenn import Picture, Worksheet
 
-MOST_CHARACTERS = 50_000
-names: dict[str, Any] = {"__name__": "__main__"}  # Shared by all blocks of a page.
+Send = Callable[[dict[str, str]], None]  # Hands a piece of output to the page, at once.
+
+MOST_CHARACTERS, MOST_PICTURES = 50_000, 20
+_names: dict[str, Any] = {}  # Always this dict: functions hold it as their globals.
+_after: dict[tuple[str, ...], dict[str, Any]] = {(): {"__name__": "__main__"}}
 
 
-def run(source: str) -> dict[str, Any]:
-    """What the source prints, and the pictures it draws."""
-    text, pictures = io.StringIO(), []
-
-    def show(value: object) -> None:
-        if isinstance(value, Picture):
-            pictures.append({"svg": value.svg, "alt": value.description})
-        elif value is not None:
-            print(value if isinstance(value, Worksheet) else repr(value))
-
-    sys.displayhook = show
-    with contextlib.redirect_stdout(text), contextlib.redirect_stderr(text):
-        for statement in _attempt(lambda: ast.parse(source, "<example>").body) or []:
-            code = ast.Interactive([statement])
-            _attempt(
-                lambda code=code: exec(compile(code, "<example>", "single"), names)
-            )
-    sys.displayhook = sys.__displayhook__
-    return {"text": text.getvalue()[:MOST_CHARACTERS], "pictures": pictures}
+def run(send: Send, source: str, earlier: list[str]) -> str:
+    """Run the source after the `earlier` examples. Return its error, if it has one."""
+    for k, example in enumerate(earlier, 1):
+        if tuple(earlier[:k]) not in _after:
+            send({"status": f"First running example {k} above…"})
+            _restore(earlier[: k - 1])
+            if error := execute(lambda piece: None, example, _names):
+                return f"Example {k} above failed, so this one did not run.\n{error}"
+            _after[tuple(earlier[:k])] = _copy(_names)
+    _restore(earlier)
+    send({"status": "Running…"})
+    return execute(send, source, _names)
 
 
-def _attempt(action: Any) -> Any:
+def _restore(examples: list[str]) -> None:
+    _names.clear()
+    _names.update(_copy(_after[tuple(examples)]))
+
+
+def _copy(names: dict[str, Any]) -> dict[str, Any]:
+    names = {name: value for name, value in names.items() if name != "__builtins__"}
+    modules = {id(m): m for m in names.values() if isinstance(m, ModuleType)}
+    return copy.deepcopy(names, modules)
+
+
+def execute(send: Send, source: str, names: dict[str, Any]) -> str:
+    """Run the statements up to the first error, and return that error's text."""
+    output = _Output(send)
+    sys.displayhook = output.show
     try:
-        return action()
+        with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
+            for statement in ast.parse(source, "<example>").body:
+                exec(
+                    compile(ast.Interactive([statement]), "<example>", "single"), names
+                )
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
-        for frame in [f for f in frames if f.filename == "<example>"][:1]:
-            print(f"Line {frame.lineno}: ", end="")
-        print(*traceback.format_exception_only(type(error), error), sep="", end="")
+        lines = [f"Line {f.lineno}: " for f in frames if f.filename == "<example>"]
+        text = traceback.format_exception_only(type(error), error)
+        return "".join(lines[:1] + text).rstrip()[:MOST_CHARACTERS]
+    finally:
+        sys.displayhook = sys.__displayhook__
+    return ""
+
+
+class _Output(io.TextIOBase):
+    """Sends text and pictures on until there are too many, and then says so once."""
+
+    def __init__(self, send: Send) -> None:
+        self._send, self._room, self._pictures = send, MOST_CHARACTERS, 0
+
+    def write(self, text: str) -> int:
+        if self._room >= 0:
+            self._send({"text": text[: self._room]})
+            self._room -= len(text)
+            if self._room < 0:
+                self._cut(f"{MOST_CHARACTERS:,} characters")
+        return len(text)
+
+    def show(self, value: object) -> None:
+        if isinstance(value, Picture):
+            self._pictures += 1
+            if self._pictures <= MOST_PICTURES:
+                self._send({"svg": value.svg, "alt": value.description})
+            elif self._pictures == MOST_PICTURES + 1:
+                self._cut(f"{MOST_PICTURES} pictures")
+        elif value is not None:
+            self.write(f"{value if isinstance(value, Worksheet) else repr(value)}\n")
+
+    def _cut(self, limit: str) -> None:
+        self._send({"note": f"The output is cut here, after {limit}."})

@@ -10,23 +10,38 @@ from typing import Any
 from runs import Run, Settings
 from scenes import Stage
 
-from purenn import DataError, Table
+from purenn import DataError, Table, read_table
 from purenn.data.features import learn, read_values
-from purenn.data.reading import from_bytes
 
 MOST_ROWS = 5_000
 SECONDS_A_FRAME = 0.06
-DATA_SETTINGS = ["data", "noise", "points", "uploads", "x", "y", "target", "seed"]
+DATA_SETTINGS = [
+    "data",
+    "noise",
+    "points",
+    "uploads",
+    "x",
+    "y",
+    "target",
+    "task",
+    "seed",
+]
 NETWORK_SETTINGS = ["hidden", "activation", "optimizer", "resets"]
 
 os.chdir(tempfile.mkdtemp())  # The user's file is kept here, in the page's memory.
 stage: Stage | None = None
 
 
-def open_table(name: str, data: list[int]) -> dict[str, Any]:
-    """Keep the user's file, and say which of its columns can be drawn."""
-    name = "./" + os.path.basename(name)
-    table = from_bytes(bytes(data), name)
+def open_table(name: str, data: list[int], reading: dict[str, Any]) -> dict[str, Any]:
+    """Keep the user's file, and say which of its columns can be drawn.
+
+    It opens on the last column as the target, unless that has gaps and an earlier one
+    has two classes. The axes are the two columns with the most different numbers.
+    """
+    name = os.path.basename(name)
+    with open(name, "wb") as file:
+        file.write(bytes(data))
+    table = read_table(name, **reading)
     if len(table) > MOST_ROWS:
         raise DataError(f"{name} has more than the playground's {MOST_ROWS:,} rows.")
     kinds = {c: _kind(table, c) for c in table.columns}
@@ -34,16 +49,23 @@ def open_table(name: str, data: list[int]) -> dict[str, Any]:
     usable = [c for c, kind in kinds.items() if kind != "ignored"]
     if len(numbers) < 2 or len(usable) < 3:
         raise DataError(f"{name} needs two columns of numbers to draw, and a target.")
-    x, y = sorted(numbers, key=lambda c: c == usable[-1])[:2]
-    target = [c for c in usable if c not in (x, y)][-1]
-    with open(name, "wb") as file:  # Only now, lest a bad file replace a good one.
-        file.write(bytes(data))
+    values = {c: set(table[c]) for c in usable}
+    targets = [c for c in usable if kinds[c] != "date" and len({*numbers} - {c}) > 1]
+    complete = [c for c in targets if "" not in values[c]]
+    preferred = [c for c in complete if c == usable[-1]]
+    preferred += [c for c in complete if len(values[c]) == 2]
+    target = (preferred or complete[::-1] or targets[::-1] or usable)[0]
+    varied = sorted((c for c in numbers if c != target), key=lambda c: -len(values[c]))
+    x, y = sorted(varied[:2], key=numbers.index)
     chosen = {"file": name, "x": x, "y": y, "target": target}
     return {"columns": table.columns, "numbers": numbers, "chosen": chosen}
 
 
 def frame(settings: Settings, action: str) -> dict[str, Any]:
-    """Take up the settings, "run", "step" or only "show", and return the scene."""
+    """Take up the settings, act, and return the scene.
+
+    The action is "run", one "epoch", the worksheet's "step", or only "show".
+    """
     global stage
     old = stage and stage.run
     if not old or _differ(old.settings, settings, DATA_SETTINGS + NETWORK_SETTINGS):
@@ -53,7 +75,9 @@ def frame(settings: Settings, action: str) -> dict[str, Any]:
     run, end = stage.run, time.monotonic() + SECONDS_A_FRAME
     run.settings = settings
     # The first epochs, where most happens, get a frame each.
-    epochs = {"show": 0, "step": 1, "run": 1 + len(run.history.loss) // 100}[action]
+    epochs = {"epoch": 1, "run": 1 + len(run.history.loss) // 100}.get(action, 0)
+    if action == "step" and not run.has_blown_up:
+        run.take_one_step()
     for _ in range(epochs):
         if run.has_blown_up:
             break

@@ -8,14 +8,25 @@ from __future__ import annotations
 
 from typing import Any
 
-from purenn import DataError, DivergedError, History, Model, Network, train
-from purenn.model.baseline import linear_model
+from wording import ADVICE, MOST_CLASSES, for_the_page
+
+from purenn import (
+    DataError,
+    DivergedError,
+    History,
+    Model,
+    Network,
+    linear_model,
+    train,
+)
 from purenn.model.evaluation import Trial
 from purenn.model.fitting import assemble
 
 Settings = dict[str, Any]
 
-MOST_CLASSES = 20
+ROUNDING = """
+# Another Python may round exp and tanh differently in the last digit. Long training can
+# magnify that, so after some hundred epochs its network may differ from this one."""
 
 
 class Run:
@@ -23,14 +34,14 @@ class Run:
         self.settings, self.history = settings, History()
         self._names: dict[str, Any] = {}
         self._code: list[str] = []
-        self._phases: list[list[Any]] = []  # Rate, batch size, and for how many epochs.
+        self._phase: list[Any] = []  # The latest rate and batch size, and their epochs.
         self.has_blown_up = False
 
         seed = int(settings["seed"])
         optimizer = "Adam" if settings["optimizer"] == "adam" else "SGD"
         readers = {"file": ["read_table"], "drawn": ["Table"]}
-        imports = [optimizer, "Network", "prepare", "train"]
-        imports += readers.get(settings["data"], ["Table", "points"])
+        imports = {optimizer, "SGD", "Network", "linear_model", "prepare", "train"}
+        imports.update(readers.get(settings["data"], ["Table", "points"]))
         self._do(f"from purenn import {', '.join(sorted(imports))}\n")
         self._do(f"problem = prepare(table{self._read(seed)}, seed={seed})")
         self.problem = problem = self._names["problem"]
@@ -43,8 +54,10 @@ class Run:
         self._do(f"optimizer = {optimizer}()")
         self.net, self.optimizer = self._names["net"], self._names["optimizer"]
         epochs = max(5, 60_000 // len(problem.x))  # It mostly levels off far sooner.
-        self.linear = linear or linear_model(problem, epochs, seed, lambda *_: None)
+        self.linear = linear or linear_model(problem, epochs, seed)
+        self._code.append(f"linear = linear_model(problem, {epochs}, seed={seed})")
         self._watched = problem.watched()
+        self.first_loss = self.net.loss(problem.x, self.t, self.schema.loss)
 
     def train_one_epoch(self) -> None:
         rate, size = float(self.settings["rate"]), int(self.settings["batch"])
@@ -55,25 +68,39 @@ class Run:
         except DivergedError:  # The network is back where this epoch began.
             self.has_blown_up = True
             return
-        if not self._phases or self._phases[-1][:2] != [rate, size]:
-            self._phases.append([rate, size, 0])
-        self._phases[-1][2] += 1
+        if self._phase[:2] != [rate, size]:
+            self._phase = [rate, size, 0]
+            self._code += [f"optimizer.learning_rate = {rate}", ""]
+        self._phase[2] += 1
+        self._code[-1] = (
+            f"train(net, problem.x, problem.t, {self.schema.loss!r}, optimizer,\n"
+            f"      epochs={self._phase[2]}, batch_size={size})"
+        )
+
+    def next_row(self) -> int:
+        """The training row of the step that the worksheet shows."""
+        return self.net.steps % len(self.t)
+
+    def take_one_step(self) -> None:
+        i, rate = self.next_row(), float(self.settings["rate"])
+        sample = f"problem.x[{i}], problem.t[{i}], {self.schema.loss!r}"
+        self._do(f"SGD({rate}).step(net, net.gradients({sample}))")
+        self._phase = []
+        loss = self.net.loss(self.problem.x, self.t, self.schema.loss)
+        self.has_blown_up = not loss < 1e30
 
     def model(self) -> Model:
         nets = {"network": self.net, "linear": self.linear}
         trial = Trial(self.problem, nets, self.history)
-        return assemble(trial, [trial], range(len(self.problem.test_y)), advice={})
+        return assemble(trial, [trial], range(len(self.problem.test_y)), ADVICE)
 
     def code(self) -> str:
-        """The Python that gives the network as it is now."""
-        lines = list(self._code)
-        for rate, size, epochs in self._phases:
-            lines += [
-                f"optimizer.learning_rate = {rate}",
-                f"train(net, problem.x, problem.t, {self.schema.loss!r}, optimizer,",
-                f"      epochs={epochs}, batch_size={size})",
-            ]
-        return "\n".join(lines)
+        """The Python that gives the network as it is now, and prints its score."""
+        ending = [
+            'print(f"linear model {problem.score(linear):.3f}")',
+            'print(f"network      {problem.score(net):.3f}")',
+        ]
+        return "\n".join(self._code + ending + [ROUNDING] * bool(self.history.loss))
 
     def notes(self) -> list[str]:
         """What was done to the user's file to get these points."""
@@ -83,7 +110,7 @@ class Run:
                 notes.append(f'"{feature.name}": {feature.note}, drawn at the mean.')
         if self.problem.tested_on != "training":
             notes.append("Points with a dark edge are held out of training.")
-        return notes
+        return list(map(for_the_page, notes))
 
     def _do(self, line: str) -> None:
         self._code.append(line)
@@ -93,12 +120,18 @@ class Run:
         """Make the table, and return any more arguments that `prepare` needs."""
         settings = self.settings
         if settings["data"] == "file":
-            self._do(f"table = read_table({str(settings['file'])!r})")
+            how = "".join(
+                f", {key}={settings['reading'][key]!r}"
+                for key in ("encoding", "decimal", "dates", "header")
+                if key in settings["reading"]
+            )
+            self._do(f"table = read_table({str(settings['file'])!r}{how})")
             chosen = [str(settings[key]) for key in ("x", "y", "target")]
             if len(set(chosen)) < 3:
                 raise DataError("choose three different columns.")
             others = [c for c in self._names["table"].columns if c not in chosen]
-            return f", {chosen[2]!r}" + (f", ignore={others!r}" if others else "")
+            task = f", task={str(settings['task'])!r}" if settings["task"] else ""
+            return f", {chosen[2]!r}{f', ignore={others!r}' * bool(others)}{task}"
         if settings["data"] == "drawn":
             points = [(float(x), float(y), int(c)) for x, y, c in settings["points"]]
             if not points or any(len(set(column)) < 2 for column in zip(*points)):
@@ -118,4 +151,7 @@ class Run:
                     f'"{feature.name}" is no axis ({holds}). Choose another.'
                 )
         if len(self.schema.target.labels) > MOST_CLASSES:
-            raise DataError(f"the playground draws up to {MOST_CLASSES} classes.")
+            raise DataError(
+                f"the playground draws up to {MOST_CLASSES} classes. Choose another "
+                "Target."
+            )

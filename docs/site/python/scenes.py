@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import time
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from runs import Run
 
-from purenn import Matrix, Network, PurennError, batches, explain
-from purenn.errors import count
+from purenn import Matrix, Network, PurennError, explain
 from purenn.model import summary
 from purenn.show.pictures.spaces import Cloud, view_of_hidden
 from purenn.show.pictures.svg import COLOURS, GREY
@@ -30,13 +30,18 @@ class Stage:
         rows = [(x, y, False) for x, y in zip(problem.x, problem.y)]
         if problem.tested_on != "training":
             rows += [(x, y, True) for x, y in zip(problem.test_x, problem.test_y)]
-        x, y, self._held_out = zip(*rows[:: -(-len(rows) // MOST_POINTS)])
+        kept = _thinned([y if target.labels else None for _, y, _ in rows])
+        x, y, self._held_out = zip(*(rows[i] for i in kept))
+        self._notes = run.notes()
+        if len(kept) < len(rows):
+            rare = " Rare classes keep all of theirs." * bool(target.labels)
+            self._notes.append(
+                f"The pictures show {len(kept)} of the {len(rows):,} points.{rare}"
+            )
         self._x = Matrix(x)
         if target.labels:
-            groups, labels = (
-                list(map(target.labels.index, y)),
-                list(map(str, target.labels)),
-            )
+            groups = list(map(target.labels.index, y))
+            labels = list(map(str, target.labels))
         else:
             groups = [int(value > target.mean) for value in y]
             labels = [f"below {target.mean:.4g}", f"above {target.mean:.4g}"]
@@ -45,7 +50,8 @@ class Stage:
         is_turned = run.settings["data"] == "file" and used[0].name != run.settings["x"]
         order = slice(None, None, -1 if is_turned else 1)
         mean, scale = [f.mean for f in used], [f.scale for f in used]
-        names = run.schema.input_names()
+        names = [feature.name for feature in used]
+        self._dates = [feature.kind == "date" for feature in used][order]
         self._cloud = Cloud(
             (self._x * scale + mean)[:, order], names[order], groups, labels
         )
@@ -75,19 +81,28 @@ class Stage:
             "labels": self._cloud.labels,
             "groups": self._cloud.groups,
             "heldOut": self._held_out,
-            "input": {"axes": self._axes, "points": self._cloud.points.rows()},
+            "input": {
+                "axes": self._axes,
+                "points": self._cloud.points.rows(),
+                "dates": self._dates,
+            },
             "hidden": self._hidden_space(),
             "linearMap": self._linear_map,
             "networkMap": self._map(run.net),
             "units": [[_shades(unit) for unit in layer.T.rows()] for layer in units],
             "loss": [loss[::stride], run.history.validation_loss[::stride]],
+            "firstLoss": run.first_loss,
             "scores": summary.scores(self._outcome, run.net),
             "testedOn": summary.tested_on(self._outcome).replace(
                 " and the verdict", ""
             ),
-            "notes": run.notes(),
+            "notes": self._notes,
             "hasBlownUp": run.has_blown_up,
-            "findings": [str(f) for f in self._outcome.findings if is_stalled],
+            "findings": [
+                str(f)
+                for f in self._outcome.findings
+                if is_stalled and not run.has_blown_up
+            ],
             "code": run.code(),
             "worksheet": "" if is_running else self._worksheet(),
         }
@@ -112,20 +127,27 @@ class Stage:
         return [(p.index(max(p)), round((max(p) - even) / (1 - even), 2)) for p in rows]
 
     def _worksheet(self) -> str:
-        run = self.run
-        size, rate = int(run.settings["batch"]), float(run.settings["rate"])
-        x, t = next(batches(run.problem.x, run.t, size, run.net.steps))
+        run, i = self.run, self.run.next_row()
+        rate = float(run.settings["rate"])
         try:
-            sheet = explain(run.net, x[0], t[0], run.schema.loss, rate)
+            sheet = explain(run.net, run.problem.x[i], run.t[i], run.schema.loss, rate)
         except PurennError as error:
             return f"There is no worksheet: {error}"
-        if size == 1 and run.settings["optimizer"] == "sgd":
-            return f"This is the next step. Its inputs are standardized.\n\n{sheet}"
-        return (
-            f"The next batch has {count(len(x), 'row')}. This is a step of SGD on the "
-            "first,\nstandardized. With SGD and batch size 1, it is the next step "
-            f"exactly.\n\n{sheet}"
-        )
+        return f"A step of SGD on training row {i}, standardized.\n\n{sheet}"
+
+
+def _thinned(classes: list[Any]) -> list[int]:
+    """Which points to draw. The commonest classes lose theirs first."""
+    sizes, most = Counter(classes), MOST_POINTS
+    while sum(min(size, most) for size in sizes.values()) > MOST_POINTS:
+        most -= 1
+    kept, seen = [], Counter()
+    for i, c in enumerate(classes):
+        seen[c] += 1
+        # True for `most` of the class's points, evenly spread.
+        if seen[c] * most // sizes[c] > (seen[c] - 1) * most // sizes[c]:
+            kept.append(i)
+    return kept
 
 
 def _shades(values: Sequence[float]) -> Shades:

@@ -6,14 +6,17 @@ const waiting = new Map();
 /** Fires "progress", with a `detail` from 0 to 1, while Python loads. */
 export const loading = new EventTarget();
 
-/** Call one of the functions in bridge.py. Its errors arrive as rejections. */
-export function call(name, ...parameters) {
+/**
+ * Call a function in the site's Python, such as "examples.run". Its errors arrive as
+ * rejections. `receive` gets each piece of output while it runs.
+ */
+export function call(name, parameters = [], receive = null) {
   return new Promise((resolve, reject) => {
     if (location.protocol === "file:") {
       throw new Error("Python needs this folder to be served: run python -m http.server in it.");
     }
     worker ??= start();
-    waiting.set(++lastId, { resolve, reject });
+    waiting.set(++lastId, { resolve, reject, receive });
     worker.postMessage({ id: lastId, request: [name, parameters] });
   });
 }
@@ -28,23 +31,19 @@ export function stop(reason) {
 
 function start() {
   const started = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  started.onerror = () => stop("Python could not be loaded.");
+  const fail = (why) =>
+    stop(`Python could not be loaded (${why}). Check the connection, and press Run again.`);
+  started.onerror = () => fail("one of its scripts did not arrive");
   started.onmessage = ({ data }) => {
-    if ("progress" in data) {
-      loading.dispatchEvent(new CustomEvent("progress", { detail: data.progress }));
-      return;
-    }
     const caller = waiting.get(data.id);
+    if (started !== worker) return; // It has been stopped since.
+    if ("failure" in data) return fail(data.failure);
+    if ("piece" in data) return caller?.receive(data.piece);
+    if ("progress" in data)
+      return loading.dispatchEvent(new CustomEvent("progress", { detail: data.progress }));
     waiting.delete(data.id);
     if ("error" in data) caller?.reject(new Error(data.error));
     else caller?.resolve(data.value);
   };
   return started;
-}
-
-/** A new element. Its children are elements or text, and text is never parsed. */
-export function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
 }

@@ -1,15 +1,35 @@
 // The playground's controls, and the loop that keeps Python in step with them.
-import { call, element, loading } from "./engine.js";
+import { call, loading } from "./engine.js";
+import { download } from "./page.js";
 import { clicked } from "./plots.js";
 import { bare, part, show } from "./scene.js";
-import { MOST_POINTS, extras, form, fromAddress, read, toAddress } from "./settings.js";
+import {
+  MOST_POINTS,
+  extras,
+  form,
+  fromAddress,
+  read,
+  reading,
+  toAddress,
+  usualNoise,
+} from "./settings.js";
 
 const MOST_BYTES = 2_000_000;
-const state = { running: false, busy: false, due: false, steps: 0, cursor: null, scene: bare([]) };
+const state = {
+  running: false,
+  busy: false,
+  due: false,
+  actions: [],
+  cursor: null,
+  scene: bare([]),
+  file: null,
+  undo: [],
+};
 const isDrawing = () => form.elements.data.value === "drawn";
 
 function say(message) {
-  part("message").textContent = message.charAt(0).toUpperCase() + message.slice(1);
+  // A sentence gets a capital, but a file's name stays as it is.
+  part("message").textContent = message.replace(/^[a-z](?=[a-z]* )/, (c) => c.toUpperCase());
 }
 
 function setRunning(running) {
@@ -22,26 +42,28 @@ async function refresh(message = "") {
   say(message);
   form.dataset.source = form.elements.data.value;
   part("noise").textContent = form.elements.noise.value;
+  part("undo").disabled = !state.undo.length;
   part("network").tabIndex = isDrawing() ? 0 : -1;
   state.due = true;
   if (state.busy) return;
   state.busy = true;
-  while (state.due || state.running || state.steps) {
-    const action = state.running ? "run" : state.steps ? "step" : "show";
-    Object.assign(state, { due: false, steps: Math.max(0, state.steps - 1) });
+  while (state.due || state.running || state.actions.length) {
+    const action = state.running ? "run" : (state.actions.shift() ?? "show");
+    state.due = false;
     try {
+      if (form.elements.data.value === "file" && !extras.file) state.scene = bare([]);
       const settings = read(); // If a control is at fault, the last scene stays.
-      state.scene = await call("frame", settings, action).catch((error) => {
+      state.scene = await call("playground.frame", [settings, action]).catch((error) => {
         state.scene = bare(isDrawing() ? extras.points : []);
         throw error;
       });
       if (state.scene.hasBlownUp)
-        throw new Error("the loss blew up. Lower the learning rate, and Reset.");
+        throw new Error("the loss blew up. Lower the Learning rate, and press Reset.");
     } catch (error) {
       if (state.due) continue; // The settings have changed since.
       say(error.message);
       setRunning(false);
-      state.steps = 0;
+      state.actions = [];
     }
     part("loading").hidden = true;
     show(state.scene, isDrawing() && state.cursor);
@@ -56,68 +78,86 @@ function changed() {
 
 function restore() {
   const wrong = fromAddress();
+  state.undo = extras.points.map((_, count) => extras.points.slice(0, count));
   refresh(
     wrong.length ? `the address has a value that cannot be used for: ${wrong.join(", ")}.` : "",
   );
 }
 
+/** Read a file. If it is refused, nothing of the last one stays under its name. */
 async function open(file) {
   if (!file) return;
+  const isAgain = file === state.file && extras.file;
+  state.file = file;
+  let table = { columns: [], numbers: [], chosen: { file: "" } };
   try {
     if (file.size > MOST_BYTES)
       throw new Error(`${file.name} is over the playground's limit of 2 MB.`);
-    const { columns, numbers, chosen } = await call("open_table", file.name, [
-      ...new Uint8Array(await file.arrayBuffer()),
-    ]);
-    for (const [name, options] of Object.entries({ x: numbers, y: numbers, target: columns })) {
-      form.elements[name].replaceChildren(...options.map((column) => new Option(column, column)));
-      form.elements[name].value = chosen[name];
-    }
-    Object.assign(extras, { file: chosen.file, uploads: extras.uploads + 1 });
-    form.elements.data.value = "file";
-    changed();
+    const bytes = [...new Uint8Array(await file.arrayBuffer())];
+    table = await call("playground.open_table", [file.name, bytes, reading()]);
   } catch (error) {
-    say(error.message);
+    extras.refusal = error.message;
   }
+  const { columns, numbers, chosen } = table;
+  for (const [name, options] of Object.entries({ x: numbers, y: numbers, target: columns })) {
+    const before = form.elements[name].value;
+    form.elements[name].replaceChildren(...options.map((column) => new Option(column, column)));
+    form.elements[name].value = isAgain && options.includes(before) ? before : chosen[name];
+  }
+  Object.assign(extras, { file: chosen.file, reading: reading(), uploads: extras.uploads + 1 });
+  form.elements.data.value = "file";
+  changed();
+}
+
+/** A column that has become the target leaves its axis to another. */
+function moveAxesOff(column) {
+  const axes = [form.elements.x, form.elements.y];
+  const taken = axes.map((axis) => axis.value);
+  const free = [...axes[0].options].find((option) => !taken.includes(option.value));
+  for (const axis of axes) if (free && axis.value === column) axis.value = free.value;
+}
+
+function setPoints(points) {
+  state.undo.push(extras.points);
+  extras.points = points;
+  changed();
 }
 
 function place(point) {
   if (!isDrawing() || point.some((value) => Math.abs(value) > 1)) return;
   if (extras.points.length >= MOST_POINTS) return say(`there is room for ${MOST_POINTS} points.`);
   const rounded = point.map((value) => Math.round(100 * value) / 100);
-  extras.points = [...extras.points, [...rounded, Number(part("class").value)]];
-  changed();
+  setPoints([...extras.points, [...rounded, Number(part("class").value)]]);
+}
+
+function once(action) {
+  setRunning(false);
+  state.actions.push(action);
+  refresh();
 }
 
 part("run").onclick = () => {
   setRunning(!state.running);
   refresh();
 };
-part("step").onclick = () => {
-  setRunning(false);
-  state.steps += 1;
-  refresh();
-};
+part("step").onclick = () => once("epoch");
+part("take").onclick = () => once("step");
 part("reset").onclick = () => {
   setRunning(false);
   extras.resets += 1;
   refresh();
 };
 part("file").onclick = () => (part("file").value = ""); // So a mended file can be chosen again.
-part("clear").onclick = () => {
-  extras.points = [];
+part("clear").onclick = () => setPoints([]);
+part("undo").onclick = () => {
+  extras.points = state.undo.pop();
   changed();
 };
-part("download").onclick = async () => {
-  try {
-    const href = URL.createObjectURL(
-      new Blob([await call("model_file")], { type: "application/json" }),
-    );
-    element("a", { href, download: "model.json" }).click();
-  } catch (error) {
-    say(error.message);
-  }
-};
+part("download").onclick = () =>
+  call("playground.model_file").then(
+    (text) => download("model.json", text),
+    (error) => say(error.message),
+  );
 part("network").onclick = (event) => place(clicked(event));
 part("network").onkeydown = (event) => {
   const move = {
@@ -136,7 +176,13 @@ part("network").onkeydown = (event) => {
   show(state.scene, state.cursor);
 };
 form.onsubmit = (event) => event.preventDefault();
-form.onchange = ({ target }) => (target === part("file") ? open(target.files[0]) : changed());
+form.onchange = ({ target }) => {
+  if (target === part("file")) return open(target.files[0]);
+  if (target.matches(".reading")) return open(state.file);
+  if (target === form.elements.data) usualNoise();
+  if (target === form.elements.target) moveAxesOff(target.value);
+  changed();
+};
 document.ondragover = (event) => event.preventDefault();
 document.ondrop = (event) => {
   event.preventDefault();

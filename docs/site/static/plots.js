@@ -18,9 +18,13 @@ function blank(canvas) {
 }
 
 /** Draw a frame with its labels, and return the function that places a point in it. */
-function frame(pen, [[xName, left, right], [yName, low, high]]) {
-  // Two digits of the axis's length, however far from zero it lies.
-  const text = (value, length) => {
+function frame(pen, [[xName, left, right], [yName, low, high]], [xIsDate, yIsDate] = []) {
+  // Two digits of the axis's length, however far from zero it lies. A date counts days.
+  const text = (value, length, isDate) => {
+    if (isDate) {
+      const moment = new Date(86_400_000 * value).toISOString();
+      return length < 2 ? moment.slice(11, 16) : moment.slice(0, 10);
+    }
     const unit = 10 ** (Math.floor(Math.log10(length)) - 1);
     return String(Number((Math.round(value / unit) * unit).toPrecision(12)));
   };
@@ -31,14 +35,20 @@ function frame(pen, [[xName, left, right], [yName, low, high]]) {
     pen.textAlign = align;
     pen.fillText(words.length > 36 ? `${words.slice(0, 35)}…` : words, x, y, width);
   };
-  put(text(left, right - left), LEFT, TOP + SIDE + 15, "left", 90);
-  put(text(right, right - left), LEFT + SIDE, TOP + SIDE + 15, "right", 90);
-  put(text(low, high - low), LEFT - 4, TOP + SIDE, "right", LEFT - 6);
-  put(text(high, high - low), LEFT - 4, TOP + 10, "right", LEFT - 6);
+  put(text(left, right - left, xIsDate), LEFT, TOP + SIDE + 15, "left", 90);
+  put(text(right, right - left, xIsDate), LEFT + SIDE, TOP + SIDE + 15, "right", 90);
+  if (!yIsDate) {
+    put(text(low, high - low), LEFT - 4, TOP + SIDE, "right", LEFT - 6);
+    put(text(high, high - low), LEFT - 4, TOP + 10, "right", LEFT - 6);
+  }
   put(xName, LEFT + SIDE / 2, TOP + SIDE + 34, "center", SIDE);
   pen.save();
   pen.rotate(-Math.PI / 2);
   put(yName, -TOP - SIDE / 2, 24, "center", SIDE - 36);
+  if (yIsDate) {
+    put(text(low, high - low, true), -TOP - SIDE, LEFT - 5, "left", 90);
+    put(text(high, high - low, true), -TOP, LEFT - 5, "right", 90);
+  }
   pen.restore();
   pen.beginPath();
   pen.rect(LEFT, TOP, SIDE, SIDE);
@@ -89,9 +99,9 @@ export function marker(pen, [x, y], group, colours, isHeldOut, size = 4) {
 }
 
 /** Points in a plane, over a map of a model's answers or with a straight border. */
-export function plane(canvas, scene, { axes, points, border }, map, cursor) {
+export function plane(canvas, scene, { axes, points, border, dates }, map, cursor) {
   const pen = blank(canvas);
-  const at = frame(pen, axes);
+  const at = frame(pen, axes, dates);
   if (map)
     pen.drawImage(
       paint(document.createElement("canvas"), map, scene.colours, 0.4),
@@ -138,16 +148,21 @@ export function plane(canvas, scene, { axes, points, border }, map, cursor) {
   }
 }
 
-export function curves(canvas, { loss, epoch }) {
+/** The loss. One that blows up leaves through the top, so that its start stays in view. */
+export function curves(canvas, { loss, epoch, firstLoss = 0, hasBlownUp }) {
   const pen = blank(canvas);
-  const last = Math.max(epoch, 10);
+  const highest = Math.min(Math.max(firstLoss, ...loss.flat()), 10 * firstLoss);
+  const top = Math.max(0.1, 1.05 * highest, hasBlownUp ? 3 * firstLoss : 0);
   const at = frame(pen, [
-    ["epoch", 0, last],
-    ["loss", 0, 1.05 * Math.max(0.1, ...loss.flat())],
+    ["epoch", 0, Math.max(epoch + Boolean(hasBlownUp), 10)],
+    ["loss", 0, top],
   ]);
   loss.forEach((values, k) => {
-    const points = values.map((value, i) => at((epoch * (i + 1)) / values.length, value));
-    line(pen, points, ["#0072b2", "#d55e00"][k], [[], [6, 4]][k]);
+    const points = values.map((value, i) => [(epoch * (i + 1)) / values.length, value]);
+    if (k === 0) points.unshift([0, firstLoss]);
+    if (k === 0 && hasBlownUp) points.push([epoch + 1, Infinity]);
+    const shown = points.map(([x, y]) => at(x, Math.min(y, 2 * top)));
+    line(pen, shown, ["#0072b2", "#d55e00"][k], [[], [6, 4]][k]);
   });
 }
 

@@ -1,5 +1,5 @@
 // Puts a scene from Python on the page. Whatever comes from a file goes in as text.
-import { element } from "./engine.js";
+import { element } from "./page.js";
 import { curves, marker, paint, plane } from "./plots.js";
 
 export const part = (name) => document.getElementById(`pg-${name}`);
@@ -37,7 +37,8 @@ export function show(scene, cursor) {
   part("epoch").textContent = scene.epoch;
   part("notes").textContent = scene.notes.join(" ");
   part("code").textContent = scene.code;
-  part("worksheet").textContent = scene.worksheet || "Pause to see the next step.";
+  part("worksheet").textContent = scene.worksheet || "Pause to see a step.";
+  part("take").disabled = !scene.worksheet || scene.hasBlownUp;
   part("download").disabled = !scene.code;
   part("legend").replaceChildren(
     ...scene.labels.map((label, group) => {

@@ -1,11 +1,27 @@
 // The playground's settings: from its form, and to and from the page's address.
+import { saved } from "./page.js";
+
 export const form = document.querySelector("#playground form");
 export const MOST_POINTS = 300;
 const IN_ADDRESS = ["data", "noise", "hidden", "activation", "optimizer", "rate", "batch", "seed"];
 const LAYERS = /^\s*[1-9]\d?(\s*[, ]\s*[1-9]\d?){0,3}\s*$/;
 
 /** What the form does not hold. A file never goes into the address. */
-export const extras = { points: [], file: "", uploads: 0, resets: 0 };
+export const extras = { points: [], file: "", refusal: "", reading: {}, uploads: 0, resets: 0 };
+
+/** The arguments for `read_table` that the reader has chosen. */
+export function reading() {
+  const chosen = [...form.querySelectorAll(".reading")].filter(({ value }) => value);
+  return Object.fromEntries(
+    chosen.map(({ name, value }) => [name, name === "header" ? value === "names" : value]),
+  );
+}
+
+/** Each shape starts at a noise that lets it be seen. */
+export function usualNoise() {
+  const { data, noise } = form.elements;
+  noise.value = data.selectedOptions[0].dataset.noise ?? noise.value;
+}
 
 /** The settings for Python. Throws if a control holds something that cannot be used. */
 export function read() {
@@ -20,7 +36,7 @@ export function read() {
       throw new Error(`${input.labels[0].firstChild.data.trim()}: ${input.validationMessage}`);
   }
   if (values.data === "file" && !extras.file)
-    throw new Error("Choose a CSV file, or drop one on this page.");
+    throw new Error(extras.refusal || "Choose a CSV file, or drop one on this page.");
   const number = Object.fromEntries(
     ["noise", "rate", "batch", "seed"].map((name) => [name, Number(values[name])]),
   );
@@ -29,7 +45,10 @@ export function read() {
 
 export function toAddress() {
   const address = new URLSearchParams(IN_ADDRESS.map((name) => [name, form.elements[name].value]));
-  if (form.elements.data.value === "drawn") address.set("points", extras.points.flat().join("_"));
+  if (form.elements.data.value === "drawn") {
+    address.set("points", extras.points.flat().join("_"));
+    saved.set("points", address.get("points"));
+  }
   history.replaceState(null, "", `?${address}`);
 }
 
@@ -49,7 +68,9 @@ export function fromAddress() {
       wrong.push(name);
     }
   }
-  const numbers = address.get("points") ? address.get("points").split("_").map(Number) : [];
+  if (!address.has("noise")) usualNoise();
+  const placed = address.get("points") ?? saved.get("points");
+  const numbers = placed ? placed.split("_").map(Number) : [];
   const points = Array.from({ length: Math.ceil(numbers.length / 3) }, (_, i) =>
     numbers.slice(3 * i, 3 * i + 3),
   );

@@ -47,8 +47,8 @@ def gallery(model: Model) -> dict[str, Callable[[], Picture]]:
         if maps.takes_images(model.network):
             del pictures["hidden"]
             pictures["maps"] = partial(maps.feature_maps, model.network, view.x[:1])
-        if len((history := outcome.trials[0].history).loss) > 1:
-            pictures["loss"] = partial(charts.loss_curves, history)
+        if len(outcome.trials[0].history.loss) > 1:
+            pictures["loss"] = view.loss
     if maps.takes_images(model.network):
         pictures["filters"] = partial(maps.filters, model.network)
         pictures["network"] = partial(diagram, model.network)
@@ -115,6 +115,20 @@ class _View:
         points = list(zip(cloud.points.entries, (self.actual[i] for i in self.rows)))
         names = [cloud.names[0], self.schema.target.name]
         return charts.fitted_curves(self._on_grid(self.schema.answers), points, names)
+
+    def loss(self) -> Picture:
+        problem, _, history = self.outcome.trials[0]
+        picture, notes = charts.loss_curves(history), []
+        if len(self.outcome.trials) > 1:
+            notes.append(f"This is the first of {len(self.outcome.trials)} folds.")
+        if watched := problem.watched():
+            some, all_rows = len(watched[0]), len(problem.test_y)
+            rows = f"{some} of the {all_rows:,}" if some < all_rows else f"all {some}"
+            notes.append(f"The held-out loss is that of {rows} held-out rows.")
+        for note in notes:
+            picture.note(note)
+            picture.description += f" {note}"
+        return picture
 
     def hidden(self) -> Picture:
         has_border = bool(self.schema.target.labels)

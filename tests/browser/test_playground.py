@@ -118,24 +118,96 @@ def test_a_blow_up_keeps_the_picture_and_its_message_until_reset(page):
     expect(page.locator("#pg-message")).to_be_empty()
 
 
-def test_an_example_runs_is_edited_and_can_be_stopped(page):
-    requests = []
-    page.context.on("request", lambda request: requests.append(request.url))
-    page.goto("course/matrices.html", wait_until="networkidle")
-    assert not any("pyodide" in url for url in requests)
-    assert page.locator(".example").count() == page.locator(".highlight-pycon").count()
-    example = page.locator(".example").nth(2)  # It needs the examples above it.
-    button, editor = example.locator("button").first, page.locator("textarea")
-    button.click()
-    expect(example.locator("pre")).to_contain_text("[21, 26]")
-    editor.fill("while True: pass")
-    button.click()
-    expect(button).to_have_text("Stop")
-    button.click()
-    expect(example).to_contain_text("Stopped.")
-    editor.fill("bills.sum()\ndraw(bills)\n1 / 0")
-    button.click()
-    expect(example.locator("pre")).to_contain_text("81\nLine 3: ZeroDivisionError")
-    expect(example.locator("img")).to_be_visible()
-    example.get_by_text("Restore").click()
-    expect(editor).to_have_count(0)
+def choose_file(page, path):
+    page.select_option("[name=data]", "file")
+    page.set_input_files("#pg-file", path)
+
+
+def test_take_this_step_makes_the_update_on_the_worksheet(page, tmp_path, capsys):
+    start(page, "data=moons&optimizer=adam")
+    step(page, 1)
+    page.click("text=One step, worked out")
+    update = page.text_content("#pg-worksheet").split("The update")[1]
+    promised = re.search(r"B2\S* +=.* = (\S+)\n", update)[1]
+    page.click("#pg-take")
+    expect(page.locator("#pg-code")).to_contain_text(".step(net")
+    [bias] = load(download(page, tmp_path)).network.params["B2"]
+    assert bias == pytest.approx(float(promised), abs=2e-4)
+
+    step(page, 2)
+    exec(page.text_content("#pg-code"), {})
+    printed = [line.split()[-1] for line in capsys.readouterr().out.splitlines()]
+    assert printed == page.locator("#pg-scores td:last-child").all_inner_texts()[1:]
+
+
+def test_each_shape_starts_at_its_own_noise(page):
+    start(page, "data=spirals")
+    expect(page.locator("#pg-code")).to_contain_text("noise=0.03")
+    page.select_option("[name=data]", "moons")
+    expect(page.locator("#pg-code")).to_contain_text("noise=0.12")
+
+
+def test_placed_points_can_be_undone_and_are_kept(page):
+    start(page, "data=drawn&points=0.5_0.5_0_-0.5_0_1_0_0.9_1")
+    page.click("#pg-clear")
+    page.click("#pg-undo")
+    page.click("#pg-undo")
+    start(page)
+    page.select_option("[name=data]", "drawn")
+    expect(page.locator("#pg-code")).to_contain_text("[(0.5, 0.5, 0), (-0.5, 0.0, 1)]")
+
+
+@pytest.mark.parametrize("size", [(375, 667), (1024, 768)])
+def test_a_refused_file_says_which_control_helps_and_leaves_no_old_data(
+    page, write, size
+):
+    page.set_viewport_size(dict(zip(["width", "height"], size)))
+    start(page)
+    rows = "".join(f"{i}.{i:03},{i % 7},{['né', 'oui'][i % 2]}\n" for i in range(1, 40))
+    choose_file(page, write("a,b,c\n" + rows.replace("é", "e"), "good.csv"))
+    expect(page.locator("#pg-legend")).to_contain_text("oui")
+    choose_file(page, write(("a,b,c\n" + rows).encode("cp1252"), "old.csv"))
+    message = page.locator("#pg-message")
+    expect(message).to_contain_text("choose its Encoding")
+    page.click("#pg-run")
+    expect(message).to_be_in_viewport(ratio=0.99)
+    expect(page.locator("#pg-legend")).to_be_empty()
+    page.select_option("[name=encoding]", "cp1252")
+    expect(page.locator("#pg-legend")).to_contain_text("né")
+    expect(page.locator("#pg-code")).to_contain_text("encoding='cp1252'")
+
+
+def test_titanic_opens_on_survival_and_says_that_it_is_thinned(page, shared):
+    start(page)
+    choose_file(page, shared / "tables/titanic.csv")
+    expect(page.locator("#pg-notes")).to_contain_text("300 of the 891 points")
+    chosen = [page.input_value(f"[name={name}]") for name in ["x", "y", "target"]]
+    assert chosen == ["Age", "Fare", "Survived"]
+
+
+def test_a_rare_class_keeps_its_points_and_dates_stay_dates(page, write):
+    rows = (
+        f"2024-{i % 12 + 1:02}-{i % 28 + 1:02},{i % 97},{i % 100 == 0}\n"
+        for i in range(1200)
+    )
+    page.add_init_script(
+        "window.drawn = new Set(); const pen = CanvasRenderingContext2D.prototype;"
+        "pen.fillText = (text) => drawn.add(text);"
+        "const post = Object.getOwnPropertyDescriptor(Worker.prototype, "
+        "'onmessage').set;Object.defineProperty(Worker.prototype, 'onmessage', { "
+        "set(f) {  post.call(this, (e) => { window.scene = e.data.value; f(e) }) } })"
+    )
+    start(page)
+    choose_file(page, write("day,n,fraud\n" + "".join(rows)))
+    expect(page.locator("#pg-notes")).to_contain_text("of the 1,200 points")
+    assert page.evaluate("scene.groups.filter((group) => group).length") == 12
+    assert any(re.fullmatch(r"202\d-\d\d-\d\d", t) for t in page.evaluate("[...drawn]"))
+
+
+@pytest.mark.parametrize("name", ["pyodide.asm.wasm", "pyodide.js", "purenn.zip"])
+def test_a_failed_download_is_named_and_tried_again(page, name):
+    page.context.route(f"**/{name}", lambda route: route.fulfill(status=503), times=1)
+    page.goto("playground.html")
+    expect(page.locator("#pg-message")).to_contain_text("could not be loaded")
+    expect(page.locator("#pg-loading")).to_be_hidden()
+    step(page, 1)

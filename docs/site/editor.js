@@ -1,0 +1,26 @@
+// The code editor. The build bundles this with CodeMirror, so that it works offline.
+import { indentWithTab } from "@codemirror/commands";
+import { python } from "@codemirror/lang-python";
+import { indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+import { minimalSetup } from "codemirror";
+
+/** An editor for this text. Escape and then Tab leaves it, and Ctrl+Enter calls `onRun`. */
+export function editor(text, label, onChange, onRun) {
+  return new EditorView({
+    doc: text,
+    extensions: [
+      keymap.of([{ key: "Mod-Enter", run: () => Boolean(onRun()) }, indentWithTab]),
+      minimalSetup,
+      lineNumbers(),
+      python(),
+      indentUnit.of("    "),
+      syntaxHighlighting(classHighlighter),
+      EditorView.contentAttributes.of({ "aria-label": label, autocapitalize: "off" }),
+      EditorView.updateListener.of((update) => {
+        if (update.docChanged) onChange(update.state.doc.toString());
+      }),
+    ],
+  });
+}

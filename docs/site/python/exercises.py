@@ -1,0 +1,61 @@
+"""The course's exercises in the browser, with the marker of `purenn check`.
+
+`written` holds what the student has typed so far, in all chapters, by exercise.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from examples import Send, execute
+
+from purenn.practice import marking
+from purenn.practice.tasks import TASKS
+from purenn.practice.template import template
+
+
+def check(name: str, written: dict[str, str]) -> dict[str, str]:
+    """The mark of one exercise."""
+    names, lent = _others(name, written)
+    try:
+        marking.load(written.get(name, ""), names)
+    except marking.LoadError as error:
+        return {"status": "wrong", "message": str(error)}
+    own = [each for each in TASKS if each in written or each == name]
+    marks = {each: marking.mark_one(each, names) for each in own}
+    lent.clear()
+    marks[name] = marking.mark_one(name, names)
+    used = " and ".join(dict.fromkeys(lent))
+    status, message = marking.with_cause(name, marks, names)
+    if status == "right" and used:
+        message = f"It used the book's {used}, which you have still to write."
+    return {"status": status, "message": message}
+
+
+def try_out(send: Send, name: str, written: dict[str, str]) -> str:
+    """Run an exercise's code, so that the student can call and print things."""
+    return execute(send, written.get(name, ""), _others(name, written)[0])
+
+
+def practice_file(written: dict[str, str]) -> str:
+    """The file that `purenn check` takes."""
+    return template(written=written)
+
+
+def _others(name: str, written: dict[str, str]) -> tuple[dict[str, Any], list[str]]:
+    """The earlier exercises, and a list of the calls to those that are only lent."""
+    names, lent = marking.load("import math"), []
+    for other in list(TASKS)[: list(TASKS).index(name)]:
+
+        def stand_in(*arguments: Any, other: str = other, **keywords: Any) -> Any:
+            lent.append(other)
+            return TASKS[other].answer(*arguments, **keywords)
+
+        if other not in written:
+            names[other] = stand_in
+            continue
+        try:
+            marking.load(written[other], names, f" of {other}", skipped=[])
+        except marking.LoadError:  # Then it counts as still to do.
+            continue
+    return names, lent
