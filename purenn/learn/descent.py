@@ -55,15 +55,15 @@ class Optimizer(Remembering):
         {'W1': Matrix([[0.95]]), 'B1': Vector([1.0])}
         """
         gradients = self.count_step(net, gradients)
-        update, decay = self.update, self.weight_decay
+        update, decay, params = self.update, self.weight_decay, net.params
         for name, gradient in gradients.items():
-            old = net.params[name]
+            old = params[name]
             triples = zip(old.entries, gradient.entries, self.memories(name, old))
             if decay:
                 new = [update(w, g + decay * w, memory) for w, g, memory in triples]
             else:
                 new = [update(w, g, memory) for w, g, memory in triples]
-            net.params.put(name, self.as_weights(new, old))
+            params.put(name, self.as_weights(new, old))
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.learning_rate})"

@@ -79,6 +79,8 @@ def product(a: Numbers, b: Numbers, inner: int) -> list[float]:
     >>> product([1, 2, 3, 4], [5, 6, 7, 8], inner=2)
     [19, 22, 43, 50]
     """
+    if inner == 1:  # Each sum has one term. This is so behind a single output unit.
+        return [x * y for x in a for y in b]
     width = len(b) // inner
     if width >= 8 and _is_mostly_zeros(a):
         return sparse_product(a, b, inner)

@@ -85,7 +85,7 @@ def for_network(problem: Problem, options: Options) -> Plan:
         # One or two inputs leave little room to learn noise, unless rows are very few.
         for_noise = 5 * max(2 * (rows < 60), min(inputs, 20) - 2) / rows
     weights = count_weights(problem.schema, options)
-    batches = math.ceil(rows / max(options.batch_size or 32, 32))
+    batches = math.ceil(rows / max(options.batch_size or even_batch(rows), 32))
     return Plan(
         net,
         OPTIMIZERS[options.optimizer](
@@ -149,10 +149,12 @@ def count_weights(schema: Schema, options: Options) -> int:
 def even_batch(rows: int) -> int:
     """Up to 32 rows, but so that the last batch is not a small and noisy one.
 
+    With many rows, an epoch has steps enough with 64, and steps take time.
+
     >>> even_batch(37)
     19
     """
-    return math.ceil(rows / math.ceil(rows / 32))
+    return math.ceil(rows / math.ceil(rows / (32 if rows < 20_000 else 64)))
 
 
 def _start_from_data(net: Network, x: Samples, random: Random) -> None:
@@ -205,6 +207,8 @@ def run(
         optimizer.weight_decay = least_decay + plan.decay_for_noise * left**2 * (
             1 - left
         )
+        if schema.target.labels and left < 0.2:  # Few rows cannot show a small gain.
+            history.negligible = guess * max(0.005, min(0.02, 1 / math.sqrt(len(x))))
         progress(seen / len(x), plan.epochs)
 
     def patience(history: History) -> float:

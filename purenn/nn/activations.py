@@ -70,6 +70,12 @@ class Identity(Activation):
     def derivative(self, a: float) -> float:
         return 1
 
+    def forward(self, a: Matrix) -> Matrix:
+        return a
+
+    def backward(self, a: Matrix, d_z: Matrix) -> Matrix:
+        return d_z
+
 
 class Step(Activation):
     """1 above zero and otherwise 0, as in the perceptron.

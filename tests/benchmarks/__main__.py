@@ -16,7 +16,14 @@ env |= dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"
 )
 python = environment("benchmark")
-for part in ["against_floor", "against_peers", "autodiff", "blocks", "scaling"]:
+for part in [
+    "against_floor",
+    "against_peers",
+    "autodiff",
+    "blocks",
+    "commands",
+    "scaling",
+]:
     subprocess.run(
         [python, "-m", f"tests.benchmarks.{part}"], cwd=ROOT, env=env, check=True
     )

@@ -10,6 +10,7 @@ from random import Random
 from time import perf_counter
 
 from purenn import SGD, Matrix, Network, least_squares, read_idx, train
+from purenn.learn.optimizers import OPTIMIZERS
 from purenn.linalg import kernel
 from tests.benchmarks import floor
 
@@ -53,6 +54,27 @@ def trainers(sizes, x, t, epochs):
     return ours, theirs
 
 
+def steppers(name, steps=20):
+    """The same steps of one optimizer twice, on a layer of 2,048 weights."""
+    start, gradient = Matrix(table(64, 32)), Matrix(table(64, 32, seed=1))
+
+    def ours():
+        net = Network.from_weights({"W1": start, "B1": [0.0] * 32})
+        optimizer = OPTIMIZERS[name](RATE, weight_decay=0.01)
+        for _ in range(steps):
+            optimizer.step(net, {"W1": gradient})
+        return net.params["W1"].entries
+
+    def theirs():
+        w, state = start.entries, [[0.0] * start.size, [0.0] * start.size, 0]
+        for _ in range(steps):
+            w = floor.optimizer_step(name, w, gradient.entries, state, RATE, 0.01)
+        return w
+
+    assert math.dist(ours(), theirs()) < 1e-9, "the floor does other arithmetic"
+    return ours, theirs
+
+
 def report(work, target, times, per=1, unit="ms"):
     ours, theirs = (time / per * {"ms": 1e3, "µs": 1e6}[unit] for time in times)
     figures = f"{ours:,.1f} {unit} | {theirs:,.1f} {unit} | {ours / theirs:.2f}"
@@ -83,6 +105,11 @@ def main():
         x = read_idx(MNIST).take_rows(range(256)).tolist()
         times = race(*trainers([784, 32, 10], x, table(256, 10), 1))
         report("784-32-10 on MNIST, a sample", 0.75, times, 256, "µs")
+
+    for name in OPTIMIZERS:
+        report(
+            f"a step of {name}, 2,048 weights", 1, race(*steppers(name, 100)), 100, "µs"
+        )
 
     x, [y] = table(10_000, 20), table(1, 10_000, seed=1)
     times = race(

@@ -20,35 +20,33 @@ from sklearn.preprocessing import StandardScaler
 from purenn import Matrix, fit
 from purenn.model.splits import held_out
 from tests.benchmarks.against_floor import RATE, XOR, race, table, trainers
+from tests.benchmarks.scaling import measure
 
 ROOT = Path(__file__).resolve().parents[2]
 SKLEARN = """
 import sys
 import numpy as np
-from sklearn.model_selection import train_test_split
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_score, train_test_split
 from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 data = np.loadtxt(sys.argv[1], delimiter=",", skiprows=1)
 x, y = data[:, :-1], data[:, -1]
-x, x_test, y, y_test = train_test_split(x, y, test_size=0.2, stratify=y, random_state=0)
-scaler = StandardScaler().fit(x)
-model = MLPClassifier(random_state=0).fit(scaler.transform(x), y)
-print(model.score(scaler.transform(x_test), y_test))
+for model in [LogisticRegression(), MLPClassifier(random_state=0)]:
+    model = make_pipeline(StandardScaler(), model)
+    if sys.argv[2] == "1":
+        a, b, s, t = train_test_split(x, y, test_size=0.2, stratify=y, random_state=0)
+        print(model.fit(a, s).score(b, t))
+    else:
+        print(cross_val_score(model, x, y, cv=5).mean(), model.fit(x, y))
 """
-# A child's peak memory starts at its parent's, so a small parent has to measure it.
-PEAK = """
-import os, sys
-os.spawnv(os.P_WAIT, sys.argv[1], sys.argv[1:])
-print(__import__("resource").getrusage(-1).ru_maxrss / 1024)
-"""
+TARGETS = {("iris", 1): 0.25, ("breast_cancer", 1): 0.4, ("digits", 1): 1,
+           ("iris", 5): 0.7, ("wine", 5): 0.6, ("breast_cancer", 5): 1}  # fmt: skip
 
 
 def process(*command):
     return lambda: subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
-
-
-def memory(*command):
-    return float(process(sys.executable, "-Sc", PEAK, *command)().stdout.split()[-1])
 
 
 def sklearn_epochs(sizes, x, t, epochs):
@@ -126,9 +124,12 @@ def steps():
 
 
 def classroom(python, folder):
-    print("\n| data | purenn | scikit-learn | sooner by | memory | accuracy |")
-    print("|---|---|---|---|---|---|")
-    for name in ["iris", "wine", "breast_cancer", "digits"]:
+    print(
+        "\n| data | folds | purenn | scikit-learn | ratio | target | memory | "
+        "accuracy |"
+    )
+    print("|---|---|---|---|---|---|---|---|")
+    for (name, folds), target in TARGETS.items():
         x, y = getattr(datasets, f"load_{name}")(return_X_y=True)
         path = folder / f"{name}.csv"
         with path.open("w", newline="") as file:
@@ -136,11 +137,9 @@ def classroom(python, folder):
             csv.writer(file).writerows(
                 [header, *([*r, c] for r, c in zip(x.tolist(), y))]
             )
-        ours, theirs = (
-            (python, "-m", "purenn", "train", path),
-            (sys.executable, "-c", SKLEARN, path),
-        )
-        a, b = race(process(*ours), process(*theirs), rounds=5)
+        ours = (python, "-m", "purenn", "train", path, "--folds", str(folds))
+        theirs = (sys.executable, "-c", SKLEARN, path, str(folds))
+        a, b = race(process(*ours), process(*theirs), rounds=3)
         scores = []
         for seed in range(10):
             aside = held_out(list(y), True, range(len(y)), seed)
@@ -149,8 +148,8 @@ def classroom(python, folder):
             peer_score = peer.fit(x[kept], y[kept]).score(x[aside], y[aside])
             scores.append((fit(path, seed=seed, folds=1).scores["network"], peer_score))
         print(
-            f"| {name} | {a:.2f} s | {b:.2f} s | {b / a:.2f}× "
-            f"| {memory(*ours):.0f} against {memory(*theirs):.0f} MiB "
+            f"| {name} | {folds} | {a:.2f} s | {b:.2f} s | {a / b:.2f} | {target} "
+            f"| {measure(*ours)[1]:.0f} against {measure(*theirs)[1]:.0f} MiB "
             "| {:.3f} against {:.3f} |".format(*map(mean, zip(*scores)))
         )
 

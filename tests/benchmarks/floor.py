@@ -2,6 +2,7 @@
 
 import math
 import sys
+from math import sqrt
 from operator import mul
 from random import Random
 
@@ -71,3 +72,25 @@ def train(weights, x, t, rate, epochs, batch_size):
             b2 = [b - sum(d) for b, d in zip(b2, d2)]
             steps += 1
     return w1, b1, w2, b2
+
+
+def optimizer_step(name, w, g, state, rate, decay):
+    """One step with weight decay and PyTorch's settings. `state` is changed."""
+    g = [b + decay * a for a, b in zip(w, g)]
+    m, v, n = state
+    if name == "sgd":
+        return [a - rate * b for a, b in zip(w, g)]
+    if name == "momentum":
+        state[0] = m = [0.9 * a + b for a, b in zip(m, g)]
+        return [a - rate * b for a, b in zip(w, m)]
+    if name == "adagrad":
+        state[1] = v = [a + b * b for a, b in zip(v, g)]
+        return [a - rate * b / (sqrt(c) + 1e-10) for a, b, c in zip(w, g, v)]
+    if name == "rmsprop":
+        state[1] = v = [0.99 * a + 0.01 * b * b for a, b in zip(v, g)]
+        return [a - rate * b / (sqrt(c) + 1e-8) for a, b, c in zip(w, g, v)]
+    m = [0.9 * a + 0.1 * b for a, b in zip(m, g)]
+    v = [0.999 * a + 0.001 * b * b for a, b in zip(v, g)]
+    state[:] = m, v, n + 1
+    c1, c2 = 1 - 0.9 ** (n + 1), 1 - 0.999 ** (n + 1)
+    return [a - rate * (b / c1) / (sqrt(c / c2) + 1e-8) for a, b, c in zip(w, m, v)]

@@ -17,7 +17,7 @@ from purenn.show.pictures.svg import COLOURS, GREY
 # For each cell of a square grid: a group's colour, and its strength from 0 to 1.
 Shades = list[tuple[int, float]]
 
-MOST_POINTS = 300
+MOST_POINTS, FEWEST_POINTS = 300, 15  # In all, and of one class.
 GRID, UNIT_GRID = 36, 12  # Cells along a side of a map, and of a unit's picture.
 
 
@@ -34,7 +34,7 @@ class Stage:
         x, y, self._held_out = zip(*(rows[i] for i in kept))
         self._notes = run.notes()
         if len(kept) < len(rows):
-            rare = " Rare classes keep all of theirs." * bool(target.labels)
+            rare = f" A rare class keeps up to {FEWEST_POINTS}." * bool(target.labels)
             self._notes.append(
                 f"The pictures show {len(kept)} of the {len(rows):,} points.{rare}"
             )
@@ -137,13 +137,11 @@ class Stage:
 
 
 def _thinned(classes: list[Any]) -> list[int]:
-    """Which points to draw. The commonest classes lose theirs first."""
-    sizes, most = Counter(classes), MOST_POINTS
-    while sum(min(size, most) for size in sizes.values()) > MOST_POINTS:
-        most -= 1
-    kept, seen = [], Counter()
+    """Which points to draw: each class's share, but no class is left with too few."""
+    sizes, kept, seen = Counter(classes), [], Counter()
     for i, c in enumerate(classes):
         seen[c] += 1
+        most = max(FEWEST_POINTS, round(sizes[c] * MOST_POINTS / len(classes)))
         # True for `most` of the class's points, evenly spread.
         if seen[c] * most // sizes[c] > (seen[c] - 1) * most // sizes[c]:
             kept.append(i)
