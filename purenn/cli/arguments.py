@@ -117,7 +117,7 @@ def parser() -> argparse.ArgumentParser:
         help="the share of hidden units dropped in training (default: 0)")
     add("--epochs", type=int, metavar="N", help="the most passes through the data")
     add("--batch-size", type=int, metavar="N",
-        help="rows for each step (default: up to 32)")
+        help="rows for each step (default: up to 32 or 64)")
     add("--seed", type=int, metavar="N",
         help="for the split, the weights and the shuffles")
     add = sub.add_argument_group("output").add_argument

@@ -67,6 +67,16 @@ def test_an_edit_an_error_and_an_endless_loop_stay_in_their_own_example(page):
     assert "while True" not in page.inner_text("article")
 
 
+def test_a_change_to_a_class_does_not_outlive_its_run(page):
+    page.goto("course/own-layer.html")
+    third, fourth = (page.locator(".example").nth(k) for k in (2, 3))
+    book = press(fourth, "Run")
+    third.get_by_text("Edit").click()
+    type_into(page, page.locator(".editor").first, "Gain.backward = lambda _, x, d: -d")
+    press(third, "Run")
+    assert press(fourth, "Run") == book
+
+
 def test_an_exercise_is_marked_kept_and_downloaded(page, run, tmp_path):
     page.goto("course/perceptron.html")
     dot, neuron = (page.locator(f"#{name}") for name in ["dot", "perceptron"])
@@ -89,6 +99,7 @@ def test_an_exercise_is_marked_kept_and_downloaded(page, run, tmp_path):
     press(neuron, "Check", "Right.")
 
     page.goto("course/xor.html")
+    type_into(page, page.locator("#relu"), "def relu(a):  # Not finished.")
     with page.expect_download() as started:
         page.click("text=Download all")
     started.value.save_as(tmp_path / "mine.py")

@@ -21,7 +21,8 @@ Send = Callable[[dict[str, str]], None]  # Hands a piece of output to the page, 
 
 MOST_CHARACTERS, MOST_PICTURES = 50_000, 20
 _names: dict[str, Any] = {}  # Always this dict: functions hold it as their globals.
-_after: dict[tuple[str, ...], dict[str, Any]] = {(): {"__name__": "__main__"}}
+# For the first so many examples: the names after them, and what each class then held.
+_after: dict[tuple[str, ...], Any] = {(): ({"__name__": "__main__"}, {})}
 
 
 def run(send: Send, source: str, earlier: list[str]) -> str:
@@ -32,15 +33,23 @@ def run(send: Send, source: str, earlier: list[str]) -> str:
             _restore(earlier[: k - 1])
             if error := execute(lambda piece: None, example, _names):
                 return f"Example {k} above failed, so this one did not run.\n{error}"
-            _after[tuple(earlier[:k])] = _copy(_names)
+            classes = {c: dict(vars(c)) for c in _names.values() if isinstance(c, type)}
+            _after[tuple(earlier[:k])] = _copy(_names), classes
     _restore(earlier)
     send({"status": "Running…"})
     return execute(send, source, _names)
 
 
 def _restore(examples: list[str]) -> None:
+    names, classes = _after[tuple(examples)]
     _names.clear()
-    _names.update(_copy(_after[tuple(examples)]))
+    _names.update(_copy(names))
+    for kind, held in classes.items():  # A copy shares its classes with the original.
+        for name in vars(kind).keys() - held.keys():
+            delattr(kind, name)
+        for name, value in held.items():
+            if name not in vars(kind) or vars(kind)[name] is not value:
+                setattr(kind, name, value)
 
 
 def _copy(names: dict[str, Any]) -> dict[str, Any]:

@@ -5,20 +5,22 @@
 
 from __future__ import annotations
 
+import textwrap
 from typing import Any
 
 from examples import Send, execute
 
 from purenn.practice import marking
 from purenn.practice.tasks import TASKS
-from purenn.practice.template import template
+from purenn.practice.template import stub, template
 
 
 def check(name: str, written: dict[str, str]) -> dict[str, str]:
     """The mark of one exercise."""
     names, lent = _others(name, written)
+    skipped: list[str] = []
     try:
-        marking.load(written.get(name, ""), names)
+        marking.load(written.get(name, ""), names, skipped=skipped)
     except marking.LoadError as error:
         return {"status": "wrong", "message": str(error)}
     own = [each for each in TASKS if each in written or each == name]
@@ -29,7 +31,8 @@ def check(name: str, written: dict[str, str]) -> dict[str, str]:
     status, message = marking.with_cause(name, marks, names)
     if status == "right" and used:
         message = f"It used the book's {used}, which you have still to write."
-    return {"status": status, "message": message}
+    notes = [f"A statement failed, and was skipped: {error}" for error in skipped]
+    return {"status": status, "message": "\n".join([message, *notes]).strip()}
 
 
 def try_out(send: Send, name: str, written: dict[str, str]) -> str:
@@ -38,8 +41,15 @@ def try_out(send: Send, name: str, written: dict[str, str]) -> str:
 
 
 def practice_file(written: dict[str, str]) -> str:
-    """The file that `purenn check` takes."""
-    return template(written=written)
+    """The file that `purenn check` takes. Code that would stop it becomes a comment."""
+    sound = dict(written)
+    for name, code in written.items():
+        try:
+            compile(code, name, "exec")
+        except (SyntaxError, ValueError):
+            comment = textwrap.indent(code.rstrip(), "# ")
+            sound[name] = f"# Your code has a syntax error:\n{comment}\n{stub(name)}"
+    return template(written=sound)
 
 
 def _others(name: str, written: dict[str, str]) -> tuple[dict[str, Any], list[str]]:
@@ -56,6 +66,6 @@ def _others(name: str, written: dict[str, str]) -> tuple[dict[str, Any], list[st
             continue
         try:
             marking.load(written[other], names, f" of {other}", skipped=[])
-        except marking.LoadError:  # Then it counts as still to do.
-            continue
+        except marking.LoadError:  # With a syntax error, it counts as wrong.
+            names[other] = lambda *arguments: None
     return names, lent

@@ -28,8 +28,14 @@ function example(shown, original, earlier) {
     [edit.hidden, restore.hidden] = [true, false];
   }
 
+  // The book's own pictures of this example must not pass for the result of a run.
+  const pictures = [];
+  for (let p = shown.nextElementSibling; p?.matches("p:has(> img)"); p = p.nextElementSibling)
+    pictures.push(p);
+
   function run() {
     open();
+    for (const picture of pictures) picture.hidden = true;
     return panel.run("examples.run", [view.state.doc.toString(), earlier]);
   }
 
@@ -43,6 +49,7 @@ function example(shown, original, earlier) {
     view.destroy();
     view = null;
     box.replaceWith(shown);
+    for (const picture of pictures) picture.hidden = false;
     panel.output.replaceChildren();
     panel.say("");
     [edit.hidden, restore.hidden] = [false, true];

@@ -37,7 +37,7 @@ export function show(scene, cursor) {
   part("epoch").textContent = scene.epoch;
   part("notes").textContent = scene.notes.join(" ");
   part("code").textContent = scene.code;
-  part("worksheet").textContent = scene.worksheet || "Pause to see a step.";
+  part("worksheet").textContent = scene.worksheet || (scene.code && "Pause to see a step.");
   part("take").disabled = !scene.worksheet || scene.hasBlownUp;
   part("download").disabled = !scene.code;
   part("legend").replaceChildren(
