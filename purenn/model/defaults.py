@@ -85,16 +85,19 @@ def for_network(problem: Problem, options: Options) -> Plan:
         # One or two inputs leave little room to learn noise, unless rows are very few.
         for_noise = 5 * max(2 * (rows < 60), min(inputs, 20) - 2) / rows
     weights = count_weights(problem.schema, options)
-    batches = math.ceil(rows / max(options.batch_size or even_batch(rows), 32))
+    # A step takes time for each weight, and a dense network on images has many.
+    is_large = problem.schema.image and rows >= 1_000 and not options.filters
+    size = options.batch_size or even_batch(rows, 64 if is_large else 32)
+    batches = math.ceil(rows / max(size, 32))
     return Plan(
         net,
         OPTIMIZERS[options.optimizer](
-            usual_rate(inputs, options) if rate is None else rate,
+            usual_rate(problem.schema, options) if rate is None else rate,
             weight_decay=decay or 0,
         ),
         options.epochs or min(MOST_EPOCHS, max(1, MOST_WORK // (rows * weights))),
         max(3, math.ceil(300 / math.sqrt(inputs) / batches)),
-        options.batch_size or even_batch(rows),
+        size,
         options.seed,
         settle=rate is None,  # A rate that was asked for is kept.
         decay_for_noise=for_noise,
@@ -132,11 +135,13 @@ def for_filters(problem: Problem, options: Options) -> Plan:
     )
 
 
-def usual_rate(inputs: int, options: Options) -> float:
+def usual_rate(schema: Schema, options: Options) -> float:
     """The learning rate, if none is asked for."""
     if options.filters:  # A filter has few weights, however large the image is.
         return 0.015 * _RELATIVE_RATE[options.optimizer]
-    rate = min(0.03, 0.08 / math.sqrt(inputs), 0.17 / math.sqrt(sum(options.hidden)))
+    # Pixels are not standardized. They are smaller, and so need longer steps.
+    reach = (0.24 if schema.image else 0.08) / math.sqrt(schema.sizes[0])
+    rate = min(0.03, reach, 0.17 / math.sqrt(sum(options.hidden)))
     return rate * _RELATIVE_RATE[options.optimizer]
 
 
@@ -146,15 +151,15 @@ def count_weights(schema: Schema, options: Options) -> int:
     return sum((inputs + 1) * units for inputs, units in zip(sizes, sizes[1:]))
 
 
-def even_batch(rows: int) -> int:
-    """Up to 32 rows, but so that the last batch is not a small and noisy one.
+def even_batch(rows: int, most: int = 32) -> int:
+    """Up to `most` rows, but so that the last batch is not a small and noisy one.
 
-    With many rows, an epoch has steps enough with 64, and steps take time.
+    With many rows, an epoch has steps enough with 64.
 
     >>> even_batch(37)
     19
     """
-    return math.ceil(rows / math.ceil(rows / (32 if rows < 20_000 else 64)))
+    return math.ceil(rows / math.ceil(rows / (most if rows < 20_000 else 64)))
 
 
 def _start_from_data(net: Network, x: Samples, random: Random) -> None:

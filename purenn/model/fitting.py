@@ -167,7 +167,7 @@ def _advice(
     plan: defaults.Plan, trial: Trial, options: Options
 ) -> dict[str, str | None]:
     """Advice that names settings. None marks a finding that does not apply."""
-    rate = defaults.usual_rate(trial.problem.schema.sizes[0], options)
+    rate = defaults.usual_rate(trial.problem.schema, options)
     decay = max(10 * plan.optimizer.weight_decay, 20 / len(trial.problem.x))
     is_high = (options.learning_rate or 0) > rate  # Else bumps on the way do no harm.
     is_low = options.learning_rate is not None and options.learning_rate < rate

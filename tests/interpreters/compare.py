@@ -46,7 +46,9 @@ def run_doctests():
 
 
 def check(folder):
-    examples = run_doctests()
+    # The others run the test suite, which has the doctests in it.
+    has_suite = sys.platform != "emscripten" and sys.implementation.name != "graalpy"
+    examples = 0 if has_suite else run_doctests()
     assert (
         json.loads(printed("train iris --json"))["network"] > 0.7
     )  # A guess gets 1/3.
@@ -72,9 +74,8 @@ def check(folder):
                 math.dist(here, json.loads((other / f"{target}.json").read_bytes()))
                 < 1e-12
             )
-    print(
-        f"{mine.name}, {sys.version.split()[0]}: {examples} examples pass. It agrees."
-    )
+    passed = f" {examples} examples pass." * bool(examples)
+    print(f"{mine.name}, {sys.version.split()[0]}: it agrees.{passed}")
 
 
 if __name__ == "__main__":
