@@ -69,7 +69,7 @@ def text(name, target, **options):
 
 
 if __name__ == "__main__":
-    parts = sys.argv[1:] or ["images", "text"]
+    parts = sys.argv[1:] or ["images", "text", *["fashion"] * FASHION.is_dir()]
     if "images" in parts:
         print("| data | epochs | linear | dense | filters | units a sample | target |")
         print("|---" * 7 + "|")

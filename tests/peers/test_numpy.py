@@ -24,7 +24,10 @@ def test_numpy_arrays_are_taken_everywhere():
 
 def test_fit_answers_with_pythons_own_labels():
     x = A.astype(np.float32)
-    assert repr(fit(x, np.array([0, 1, 0, 1, 1])).predict(x)) == "[0, 1, 0, 1, 1]"
+    model = fit(
+        x, np.array([0, 1, 0, 1, 1]), weight_decay=0
+    )  # So it learns any labels.
+    assert repr(model.predict(x)) == "[0, 1, 0, 1, 1]"
 
 
 def same(ours, theirs):

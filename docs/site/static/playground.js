@@ -147,7 +147,7 @@ part("reset").onclick = () => {
   extras.resets += 1;
   refresh();
 };
-part("file").onclick = () => (part("file").value = ""); // So a mended file can be chosen again.
+part("file").onclick = () => (part("file").value = ""); // So a corrected file can be chosen again.
 part("clear").onclick = () => setPoints([]);
 part("undo").onclick = () => {
   extras.points = state.undo.pop();
