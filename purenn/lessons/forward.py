@@ -49,7 +49,7 @@ def lesson(x: list[float] = X, weights: Mapping[str, Any] = WEIGHTS) -> str:
         "The forward pass",
         paragraph(
             """Each layer takes weighted sums of its input and adds its biases, which
-            gives A. A hidden layer then bends each sum with the sigmoid function,
+            gives A. A hidden layer then puts each sum through the sigmoid function,
             1 / (1 + e^-a), which gives Z."""
         ),
         indented([f"X  = {decimals(values['X'], 8)}"]),

@@ -129,7 +129,7 @@ def a_hidden_layer_succeeds() -> str:
     return _join(
         "3. A hidden layer moves the points",
         paragraph(
-            f"""Put a bend between those layers: h = max(0, x @ W + c), with
+            f"""Put a ReLU between those layers: h = max(0, x @ W + c), with
             W = {W.tolist()} and c = {_list(C)}. A point is drawn as its XOR value."""
         ),
         indented(beside(before, after, gap=10)),

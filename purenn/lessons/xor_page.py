@@ -25,6 +25,11 @@ def report(seed: int = 0) -> str:
         tag("h2", f"Learned from random weights (seed {seed})"),
         figures([draw(net, X, T, "regions"), draw(net, X, T), draw(history)]),
         tag("h2", "Step by step"),
-        f"<pre>{escape(lesson(seed))}</pre>",
     ]
+    for block in lesson(seed).split("\n\n"):  # Sentences may wrap, but tables must not.
+        parts.append(
+            f"<pre>{escape(block)}</pre>"
+            if block[0] == " "
+            else tag("p", " ".join(block.split()))
+        )
     return page("XOR", "\n".join(parts))

@@ -24,6 +24,8 @@ th, td { padding: .25rem .75rem .25rem 0; text-align: left; vertical-align: top;
   border-bottom: 1px solid #8886; }
 td + td, th { overflow-wrap: normal; }
 .figures :is(th, td) + * { text-align: right; font-variant-numeric: tabular-nums; }
+@media (max-width: 40rem) {
+  figcaption::before { content: "A wide picture scrolls sideways. "; } }
 @media print { body { margin: 0; } pre { white-space: pre-wrap; } }
 """
 
