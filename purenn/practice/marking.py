@@ -136,19 +136,21 @@ def with_cause(name: str, marks: dict[str, Mark], names: dict[str, Any]) -> Mark
     return Mark("wrong", f"This fails only because {reasons}.")
 
 
+def stand_in(name: str, calls: list[str]) -> Callable[..., Any]:
+    """The engine's answer to an exercise. Each call adds its name to `calls`."""
+
+    def answer(*arguments: Any, **keywords: Any) -> Any:
+        calls.append(name)
+        return TASKS[name].answer(*arguments, **keywords)
+
+    return answer
+
+
 def _causes(name: str, faulty: list[str], names: dict[str, Any]) -> list[str]:
-    saved, used = dict(names), []
-
-    def stand_in(other: str) -> Callable[..., Any]:
-        def answer(*arguments: Any, **keywords: Any) -> Any:
-            used.append(other)
-            return TASKS[other].answer(*arguments, **keywords)
-
-        return answer
-
-    names.update(
-        {other: stand_in(other) for other in faulty if other not in (name, "Value")}
-    )
+    saved = dict(names)
+    used: list[str] = []
+    others = [other for other in faulty if other not in (name, "Value")]
+    names.update({other: stand_in(other, used) for other in others})
     try:
         is_right = all(_Result(name, names[name], c).is_right for c in cases_of(name))
     finally:

@@ -23,9 +23,9 @@ def check(name: str, written: dict[str, str]) -> dict[str, str]:
         marking.load(written.get(name, ""), names, skipped=skipped)
     except marking.LoadError as error:
         return {"status": "wrong", "message": str(error)}
-    own = [each for each in TASKS if each in written or each == name]
-    marks = {each: marking.mark_one(each, names) for each in own}
-    lent.clear()
+    others = [each for each in TASKS if each in written and each != name]
+    marks = {each: marking.mark_one(each, names) for each in others}
+    lent.clear()  # Only what this exercise calls is of interest.
     marks[name] = marking.mark_one(name, names)
     used = " and ".join(dict.fromkeys(lent))
     status, message = marking.with_cause(name, marks, names)
@@ -56,13 +56,8 @@ def _others(name: str, written: dict[str, str]) -> tuple[dict[str, Any], list[st
     """The earlier exercises, and a list of the calls to those that are only lent."""
     names, lent = marking.load("import math"), []
     for other in list(TASKS)[: list(TASKS).index(name)]:
-
-        def stand_in(*arguments: Any, other: str = other, **keywords: Any) -> Any:
-            lent.append(other)
-            return TASKS[other].answer(*arguments, **keywords)
-
         if other not in written:
-            names[other] = stand_in
+            names[other] = marking.stand_in(other, lent)
             continue
         try:
             marking.load(written[other], names, f" of {other}", skipped=[])
