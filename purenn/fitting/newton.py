@@ -20,6 +20,7 @@ so the weight should be log(9), which is 2.1972:
 
 from __future__ import annotations
 
+from itertools import chain, combinations_with_replacement
 from operator import mul
 from typing import Callable
 
@@ -85,20 +86,22 @@ def _derivatives(net: Network, x: Matrix, t: Matrix) -> tuple[Vector, Matrix]:
 
     Take the weight from input a to output k, whose probability is p[k]. A row adds
     a * (p[k] - t[k]) to its slope. The weight from input b to output m changes that
-    slope at the rate a * b * (p[k] - p[k] * p[m]) if m is k. For any other output,
-    only the second of the two terms is there.
+    slope at the rate a * b * p[k] * (1 - p[m]) if m is k. For any other output, the 1
+    is a 0. So H has a block for each pair of outputs, and the block for (m, k) is that
+    for (k, m).
     """
     p = net(x)
     inputs = [*x.T.rows(), [1.0] * len(x)]  # A bias is the weight of an input of 1.
     g = [dot(a, error) for error in (p - t).T.rows() for a in inputs]
-    # For each unknown, a * p[k] in every row.
-    ap = [list(map(mul, a, pk)) for pk in p.T.rows() for a in inputs]
-    h = [[-term for term in row] for row in all_dots(ap)]
-    for i, row in enumerate(h):
-        start = i - i % len(inputs)  # Where the unknowns of the same output begin.
-        for j, b in enumerate(inputs, start):
-            row[j] += dot(ap[i], b)
-    return Vector(g), Matrix(h)
+    chances, outputs, blocks = p.T.rows(), range(p.shape[1]), {}
+    for k, m in combinations_with_replacement(outputs, 2):
+        rates = [pk * ((k == m) - pm) for pk, pm in zip(chances[k], chances[m])]
+        weighted = [list(map(mul, a, rates)) for a in inputs]
+        blocks[k, m] = blocks[m, k] = all_dots(weighted, inputs)
+    h = [
+        chain(*rows) for k in outputs for rows in zip(*(blocks[k, m] for m in outputs))
+    ]
+    return Vector(g), Matrix.unchecked(chain(*h), (len(g), len(g)))
 
 
 def _network(w: Vector, outputs: int) -> Network:

@@ -45,8 +45,8 @@ def ridge_line(x: Matrix, y: Vector, ridge: float | None = None) -> Line:
     # The weights are always a mix of the rows, w = X.T @ mix. With fewer rows than
     # columns, the mix takes fewer equations: (X @ X.T + ridge * I) @ mix = y.
     is_wide = len(x) < x.shape[1]
-    square = all_dots(x.tolist() if is_wide else x.T.tolist())
-    side = y if is_wide else y @ x
+    vectors, side = (x.rows(), y) if is_wide else (x.T.rows(), y @ x)
+    square = all_dots(vectors, vectors)
 
     @cache
     def solve(ridge: float) -> tuple[float, Vector]:
@@ -74,13 +74,15 @@ def ridge_line(x: Matrix, y: Vector, ridge: float | None = None) -> Line:
     return Line(w, y_mean - x_mean @ w, [])
 
 
-def all_dots(vectors: Sequence[Numbers]) -> list[list[float]]:
-    """Each vector's dot product with each. Half will do, since a . b is b . a.
+def all_dots(left: Sequence[Numbers], right: Sequence[Numbers]) -> list[list[float]]:
+    """Each left vector's dot product with each right one, for a symmetric result.
 
-    >>> all_dots([[1, 2], [3, 4]])
+    Half of them will do, since the others are their mirror image.
+
+    >>> all_dots([[1, 2], [3, 4]], [[1, 2], [3, 4]])
     [[5, 11], [11, 25]]
     """
     rows: list[list[float]] = []
-    for i, a in enumerate(vectors):
-        rows.append([row[i] for row in rows] + [dot(a, b) for b in vectors[i:]])
+    for i, a in enumerate(left):
+        rows.append([row[i] for row in rows] + [dot(a, b) for b in right[i:]])
     return rows
