@@ -81,8 +81,8 @@ def for_network(problem: Problem, options: Options) -> Plan:
     rate, decay = options.learning_rate, options.weight_decay
     weights = count_weights(problem.schema, options)
     # A step takes time for each weight, and a dense network on images has many.
-    is_large = problem.schema.image and rows >= 1_000 and not options.filters
-    size = options.batch_size or even_batch(rows, 64 if is_large else 32)
+    many_rows = 1_000 if problem.schema.image and not options.filters else 20_000
+    size = options.batch_size or even_batch(rows, 32 if rows < many_rows else 64)
     batches = math.ceil(rows / max(size, 32))
     return Plan(
         net,
@@ -157,7 +157,7 @@ def _usual_decay(problem: Problem) -> float:
     regions = min(2**columns, rows)  # The rows cannot occupy any more.
     strength = 20 * regions / rows
     if schema.target.labels:  # More than this keeps a network from catching on at all.
-        strength = min(6, strength)
+        strength = min(4, strength)
     return strength / rows
 
 
@@ -167,15 +167,13 @@ def count_weights(schema: Schema, options: Options) -> int:
     return sum((inputs + 1) * units for inputs, units in zip(sizes, sizes[1:]))
 
 
-def even_batch(rows: int, most: int = 32) -> int:
+def even_batch(rows: int, most: int) -> int:
     """Up to `most` rows, but so that the last batch is not a small and noisy one.
 
-    With many rows, an epoch has steps enough with 64.
-
-    >>> even_batch(37)
+    >>> even_batch(37, most=32)
     19
     """
-    return math.ceil(rows / math.ceil(rows / (most if rows < 20_000 else 64)))
+    return math.ceil(rows / math.ceil(rows / most))
 
 
 def _start_from_data(net: Network, x: Samples, random: Random) -> None:
@@ -213,6 +211,8 @@ def run(
     """
     schema, x, optimizer, seen = problem.schema, problem.x, plan.optimizer, 0
     t, decay = schema.targets(problem.y), optimizer.weight_decay
+    if schema.target.labels:  # Such a fall makes the right class only 1% more probable.
+        history.negligible = 0.01
 
     def after_batch(size: int) -> None:
         nonlocal seen
@@ -225,9 +225,8 @@ def run(
         progress(seen / len(x), plan.epochs)
 
     def patience(history: History) -> float:
-        first, last = history.loss[0], history.loss[-1]
-        if schema.target.labels and last < first:
-            return max(2, plan.patience * math.sqrt(last / first))
+        if schema.target.labels:
+            return max(2, plan.patience * min(1, 2 * history.loss[-1]))
         return plan.patience
 
     def go(epochs: int, patience: Patience, schedule: Schedule) -> None:

@@ -181,6 +181,8 @@ def spans(net: Network, x: Samples) -> Iterator[range]:
     A pass keeps the values of every layer. A large image or a long text makes far more
     of them than a row of a table does, so a trial says how many samples fit.
     """
+    if len(x) == 1:
+        return iter([range(1)])
     trial = x.take_rows(range(validation.trial_size(net, len(x))))
     forward(net.layers, trial, record := Record.of_pass(trial))
     each = sum(part.x.size + part.y.size for part in record.walk()) / len(trial)
