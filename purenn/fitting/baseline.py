@@ -10,19 +10,17 @@ network. Its answers are then good, but its weights have not come to rest.
 
 from __future__ import annotations
 
-import math
-
 from purenn.fitting import defaults
 from purenn.fitting.newton import logistic_regression
+from purenn.fitting.options import Options
 from purenn.fitting.problem import Problem
 from purenn.fitting.ridge import MOST_EQUATIONS, ridge_line
 from purenn.learn.history import History
-from purenn.learn.optimizers import Adam
 from purenn.linalg import Matrix, Vector
 from purenn.linalg.regression import least_squares
 from purenn.nn.network import Network
 
-MOST_UNKNOWNS = 64  # Each of Newton's steps takes time for every pair of them.
+MOST_UNKNOWNS = 100  # Each of Newton's steps takes time for every pair of them.
 MOST_NUMBERS = 10_000_000  # Rows times inputs. The ridge needs them all in memory.
 
 
@@ -55,7 +53,9 @@ def linear_model(
     penalty = 1e-4 if whole else inputs / len(x) / outputs**2
     progress = progress or (lambda done, epochs: None)
     if not is_solvable(problem):
-        return _trained(problem, penalty, epochs, seed, progress)
+        decay = penalty / len(x)  # Training takes the mean over the rows, not the sum.
+        options = Options(weight_decay=decay, epochs=epochs, seed=seed)
+        return _trained(problem, options, progress)
     if schema.target.labels:
         return logistic_regression(
             x, problem.t, penalty, lambda step: progress(step, max(step, epochs))
@@ -79,25 +79,20 @@ def is_solvable(problem: Problem) -> bool:
     return min(rows, inputs) <= MOST_EQUATIONS and rows * inputs <= MOST_NUMBERS
 
 
-def _trained(
-    problem: Problem,
-    penalty: float,
-    epochs: int,
-    seed: int,
-    progress: defaults.Progress,
-) -> Network:
-    schema, x = problem.schema, problem.x
-    inputs, outputs = schema.sizes
-    # With no hidden units to tell apart, the weights can start at zero.
-    zeros = {"W1": [[0.0] * outputs] * inputs, "B1": [0.0] * outputs}
-    net = Network.from_weights(zeros, output=schema.output)
-    # A sharp border needs large weights, the more so with few inputs and many
-    # classes. So where rows are plenty, it gets long steps and time.
-    rate = max(0.35 / math.sqrt(inputs), 2 / inputs) * min(1, math.sqrt(2_000 / len(x)))
-    steps = 50 * max(1, 2 * outputs / inputs)
-    optimizer = Adam(rate, weight_decay=penalty / len(x))  # Its loss is a mean.
-    patience = max(2, math.ceil(steps / math.ceil(len(x) / 32)))
-    size = defaults.even_batch(len(x))
-    plan = defaults.Plan(net, optimizer, epochs, patience, size, seed, settle=True)
-    defaults.run(plan, problem, History(), progress)
-    return net
+def _trained(problem: Problem, options: Options, tell: defaults.Progress) -> Network:
+    """A network with no activation between its two layers, multiplied out into one.
+
+    One layer could hold the same weights, but would take far longer to find them. A
+    sharp border needs large weights, and a product grows faster than its factors. A
+    line that lacked that head start would lose to the network on linear data.
+    """
+    # With this many hidden units, the product can be any matrix.
+    options = options._replace(
+        hidden=[min(problem.schema.sizes)], activation="identity"
+    )
+    plan = defaults.for_network(problem, options)
+    plan.network.params["W1"] *= 0  # Random weights would stay in the line as noise.
+    defaults.run(plan, problem, History(), tell)
+    w1, b1, w2, b2 = plan.network.params.values()
+    weights = {"W1": w1 @ w2, "B1": b1 @ w2 + b2}
+    return Network.from_weights(weights, output=problem.schema.output)

@@ -17,6 +17,7 @@ from purenn import (
     prepare,
     read_table,
 )
+from purenn.fitting.baseline import is_solvable
 from purenn.fitting.newton import logistic_regression
 from purenn.fitting.ridge import ridge_line
 from purenn.show.report import report
@@ -70,8 +71,18 @@ def test_newtons_method_ends_when_a_class_has_no_rows_and_a_line_parts_the_other
     ]
 
 
+def test_a_line_that_is_too_large_to_solve_still_parts_grades_of_a_sum():
+    """The grades are bands of a sum, so a line can get them all right."""
+    random = Random(0)
+    x = [[random.gauss(0, 1) for _ in range(12)] for _ in range(1000)]
+    rows = [[*row, f"grade {i // 100}"] for i, row in enumerate(sorted(x, key=sum))]
+    problem = prepare(Table(None, rows))
+    assert not is_solvable(problem)
+    assert problem.score(linear_model(problem)) > 0.85
+
+
 def test_a_line_that_was_not_solved_shows_no_coefficients(tmp_path):
-    x = Matrix.random((30, 70)).tolist()
+    x = Matrix.random((30, 110)).tolist()
     model = fit(x, ["a", "b"] * 15, epochs=2, folds=1, hidden=2)
     assert "coefficients" not in model.scores
     assert "no coefficients are shown" in str(model)
