@@ -27,9 +27,8 @@ from purenn.data.identifiers import is_identifier
 from purenn.data.labels import labels_in, match
 from purenn.data.table import Table
 from purenn.errors import DataError, quoted
-from purenn.learn.samples import Samples
 from purenn.linalg import Matrix
-from purenn.linalg.validation import row_numbers
+from purenn.linalg.compact import Rows
 
 MAX_LABELS = 1_000  # Of one category, and of the target's classes.
 MAX_INPUTS = 25_000_000  # Rows times inputs.
@@ -172,27 +171,11 @@ def stray(values: Sequence[float]) -> float | None:
     return value if gap > 10 * (high - low) and is_rare else None
 
 
-class Rows:
-    """Many rows of inputs, at 8 bytes a number where a `Matrix` takes 32."""
-
-    def __init__(self, entries: array[float], shape: tuple[int, int]) -> None:
-        self.entries, self.shape = entries, shape
-
-    def __len__(self) -> int:
-        return self.shape[0]
-
-    def take_rows(self, indices: Sequence[int]) -> Matrix:
-        width, picked = self.shape[1], array("d")
-        for i in row_numbers(indices, self.shape):
-            picked += self.entries[i * width : (i + 1) * width]
-        return Matrix.unchecked(picked, (len(indices), width))
-
-
 def encode(
     features: Sequence[Feature],
     values: Sequence[Sequence[Any]],
     rows: Sequence[int] | None = None,
-) -> Samples:
+) -> Matrix:
     """The network's inputs for all rows or for some, from each feature's values.
 
     >>> encode([Feature("a", "number"), Feature("b", "number")], [[1.0], [2.0]])
@@ -207,16 +190,16 @@ def encode(
             f"{widest.width:,} of them from column {quoted(widest.name)}. The limits "
             f"are {MAX_LABELS:,} labels in a column and {MAX_INPUTS:,} numbers in all."
         )
-    columns = chain.from_iterable(
-        feature.inputs(list(map(column.__getitem__, rows)))
-        for feature, column in zip(features, values)
-    )
+
+    def inputs_of(some: Sequence[int]) -> Iterable[Sequence[float]]:
+        pairs = zip(features, values)
+        return zip(*chain(*(f.inputs([v[i] for i in some]) for f, v in pairs)))
+
     if len(rows) * width < MAX_INPUTS // 25:
-        return Matrix.unchecked(chain.from_iterable(zip(*columns)), (len(rows), width))
-    entries = array("d", [0]) * (len(rows) * width)
-    for j, column in enumerate(columns):
-        entries[j::width] = array("d", column)
-    return Rows(entries, (len(rows), width))
+        return Matrix.unchecked(chain(*inputs_of(rows)), (len(rows), width))
+    # An array takes 8 bytes a number, where a float takes 32.
+    pieces = (rows[start : start + 500] for start in range(0, len(rows), 500))
+    return Rows([array("d", row) for piece in pieces for row in inputs_of(piece)])
 
 
 def _packed(numbers: Iterable[float | None]) -> array[float]:

@@ -48,7 +48,7 @@ class _Compact(Matrix):
         return type(self), (self.lines,)
 
     def __repr__(self) -> str:
-        return "<Matrix of {} x {} compact weights>".format(*self._shape)
+        return "<Matrix of {} x {} compact numbers>".format(*self._shape)
 
 
 class Columns(_Compact):
