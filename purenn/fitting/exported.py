@@ -1,7 +1,8 @@
 """The code of an exported `.py` file, with a tiny model at its end as an example.
 
 `to_python` copies the functions that a model needs from here, and writes that model's
-own tables after them. The result has to run on MicroPython, so this file imports only
+own tables after them. It reads this file once from the top, so a function must stand
+below all that call it. The result has to run on MicroPython, so this file imports only
 `math`. It cannot even import `typing`, and so some types stand in quotes.
 
 >>> predict({"size": 8})
@@ -50,30 +51,6 @@ def from_columns(row: object) -> list[float]:
         except ValueError as error:
             raise ValueError(name + ": " + str(error))  # noqa: B904 MicroPython warns.
     return x
-
-
-def tidy(value: object) -> str:
-    """The value as text, with single spaces between its words and none around them."""
-    return "" if value is None else " ".join(str(value).split())
-
-
-def shape(text: str) -> str:
-    """The text with a 0 for each digit, so that 18:30 has the shape 00:00."""
-    return "".join("0" if "0" <= c <= "9" else c for c in text)
-
-
-def number(
-    value: "float | str | None", mean: float, scale: float, decimal_comma: bool = False
-) -> list[float]:
-    """The number, standardized. An empty cell counts as the mean."""
-    text = tidy(value).lower()
-    if value is None or text in NO_NUMBER:
-        return [0.0]
-    # Where decimals follow a comma, the text 1.500 may well mean 1500.
-    is_unclear = decimal_comma and type(value) is str and shape(text).endswith(".000")
-    if is_unclear or "_" in text or not abs(float(value)) < 1e150:
-        raise ValueError("this is not a plain number: " + text)
-    return [(float(value) - mean) / scale]
 
 
 def category(value: object, width: int, places: dict[str, int]) -> list[float]:
@@ -129,6 +106,20 @@ def date(value: object, mean: float, scale: float) -> list[float]:
     raise ValueError(advice + text)
 
 
+def number(
+    value: "float | str | None", mean: float, scale: float, decimal_comma: bool = False
+) -> list[float]:
+    """The number, standardized. An empty cell counts as the mean."""
+    text = tidy(value).lower()
+    if value is None or text in NO_NUMBER:
+        return [0.0]
+    # Where decimals follow a comma, the text 1.500 may well mean 1500.
+    is_unclear = decimal_comma and type(value) is str and shape(text).endswith(".000")
+    if is_unclear or "_" in text or not abs(float(value)) < 1e150:
+        raise ValueError("this is not a plain number: " + text)
+    return [(float(value) - mean) / scale]
+
+
 def days_since_1970(text: str) -> float:
     if shape(text) != "0000-00-00":
         raise ValueError(text)
@@ -160,6 +151,16 @@ def seconds_since_midnight(text: str, last_hour: int) -> float:
     zone = zone.replace(":", "") + "0000"
     minutes_ahead = int(sign + zone[:2]) * 60 + int(sign + zone[2:4])
     return (hours * 60 + minutes - minutes_ahead) * 60 + seconds
+
+
+def tidy(value: object) -> str:
+    """The value as text, with single spaces between its words and none around them."""
+    return "" if value is None else " ".join(str(value).split())
+
+
+def shape(text: str) -> str:
+    """The text with a 0 for each digit, so that 18:30 has the shape 00:00."""
+    return "".join("0" if "0" <= c <= "9" else c for c in text)
 
 
 def dense(x: list[float], *units: tuple[list[float], float]) -> list[float]:

@@ -7,8 +7,8 @@ become code.
 
 from __future__ import annotations
 
-import ast
-import pkgutil
+import inspect
+import re
 import textwrap
 import unicodedata
 from typing import Any
@@ -17,6 +17,7 @@ from purenn.data.cells import EMPTY, NO_NUMBER
 from purenn.data.features import Feature
 from purenn.data.labels import lookup, match
 from purenn.errors import PurennError
+from purenn.fitting import exported
 from purenn.fitting.schema import Schema
 from purenn.nn.network import Network
 from purenn.storage.network_files import describe_layers
@@ -40,13 +41,12 @@ def python_source(schema: Schema, network: Network) -> str:
 
     >>> from purenn import fit
     >>> model = fit([{"size": 1, "is": "small"}, {"size": 9, "is": "large"}])
-    >>> exported = {}
-    >>> exec(python_source(model.schema, model.network), exported)
-    >>> exported["predict"]({"size": 8})
+    >>> names = {}
+    >>> exec(python_source(model.schema, model.network), names)
+    >>> names["predict"]({"size": 8})
     'large'
     """
     layers, target = describe_layers(network, exact=False), schema.target
-    functions = _functions()
     if not schema.used:
         needed = ["predict", "from_pixels"]
         tables = ["inputs = from_pixels", f"PIXELS = {schema.sizes[0]}"]
@@ -63,47 +63,31 @@ def python_source(schema: Schema, network: Network) -> str:
     tables += ["", "# A dense layer lists each unit's weights and bias.", "LAYERS = ["]
     for layer in layers:
         needed.append(kind := layer.pop("type"))
-        if kind not in functions:
+        if not hasattr(exported, kind):
             raise PurennError(
                 f"a .py file cannot hold a layer of the type {kind}. A convolutional "
                 "model can be exported as .safetensors."
             )
+        arguments = list(layer.values())
         if kind == "dense":
-            tables += _entry(
-                kind, list(zip(map(list, zip(*layer["weights"])), layer["bias"]))
-            )
-        else:
-            tables += _entry(kind, list(layer.values()))
+            arguments = list(zip(map(list, zip(*layer["weights"])), layer["bias"]))
+        tables += _entry(kind, arguments)
     pieces = [
         _OPENING.format(_TAKES_ROW if schema.used else _TAKES_PIXELS, SEAL),
-        *_with_helpers(needed, functions),
+        *_functions(needed),
         "\n".join([*tables, "]"]),
     ]
     return "\n\n\n".join(pieces) + "\n"
 
 
-def _functions() -> dict[str, str]:
-    """The text of each function in `exported.py`, by its name."""
-    data = pkgutil.get_data("purenn.fitting", "exported.py")  # Works from a zip too.
-    assert data is not None
-    lines = data.decode("ascii").splitlines()
-    return {
-        node.name: "\n".join(lines[node.lineno - 1 : node.end_lineno])
-        for node in ast.parse(data).body
-        if isinstance(node, ast.FunctionDef)
-    }
-
-
-def _with_helpers(names: list[str], functions: dict[str, str]) -> list[str]:
-    """The text of these functions, and of all the others that they call."""
-    waiting, found = set(names), set()
-    while waiting:
-        name = waiting.pop()
-        found.add(name)
-        for node in ast.walk(ast.parse(functions[name])):
-            if isinstance(node, ast.Name) and node.id in functions.keys() - found:
-                waiting.add(node.id)
-    return [text for name, text in functions.items() if name in found]
+def _functions(needed: list[str]) -> list[str]:
+    """The text of these functions in `exported.py`, and of all that they call."""
+    names, found = set(needed), []
+    for text in inspect.getsource(exported).split("\n\n\n"):
+        if (name := re.match(r"def (\w+)", text)) and name[1] in names:
+            found.append(text)
+            names.update(re.findall(r"(\w+)\(", text))  # Its helpers come further down.
+    return found
 
 
 def _entry(start: str, arguments: list[Any]) -> list[str]:
