@@ -66,8 +66,8 @@ def _replaces(row: Row, above: Row) -> bool:
     return is_fuller or row.line > above.line + 1 or above.cells[0].startswith("# ")
 
 
-def is_header(first: Row, body: list[Row], source: str, guess: bool = True) -> bool:
-    """Does this row name the columns below? Without `guess`, only words show that.
+def is_header(first: Row, body: list[Row], source: str) -> bool:
+    """Does this row name the columns below?
 
     >>> is_header(Row(1, ["", "2023", "2024"]), [Row(2, ["Peru", "3.5", "1.5"])], "a")
     True
@@ -75,16 +75,13 @@ def is_header(first: Row, body: list[Row], source: str, guess: bool = True) -> b
     width = usual_width(body)
     body = [row for row in body if len(row.cells) == width]
     if not body:
-        return guess and not any(map(is_value, first.cells))
+        return not any(map(is_value, first.cells))
     # Pasted files repeat their header. But a row of labels may well come often.
     names = list(map(fold, first.cells))
     others = [row for row in body if not all(map(eq, map(fold, row.cells), names))]
     numeric = _numeric_columns(others)
     if numeric or 4 * len(others) > 3 * len(body):
         body = others
-    if not guess:
-        words, values = _tally(first, numeric)
-        return words >= max(values, 1)
 
     # Numbers that count may well be names, so they are no sign of data.
     is_counting = _counts(first) and not any(map(_counts, body[:5]))

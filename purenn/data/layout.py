@@ -85,13 +85,13 @@ def _find_header(
         named = [
             i for i, r in enumerate(top[: start + 10]) if known(r.cells, i == start)
         ]
-        start, header = (named[0], True) if named else (start, None)
+        start, header = (named[0], True) if named else (start, False)
     above, first = top[:start], top[start]
     if above:
         span = f"lines {above[0].line} to " if len(above) > 1 else "line "
         notes.append(f"Skipped {span}{above[-1].line}, above the table.")
     if header is None:
-        header = is_header(first, top[start + 1 :], source, guess=not known)
+        header = is_header(first, top[start + 1 :], source)
     if header:
         return first.cells, first.line + 1
     if above and 2 * above[-1].filled > max(len(first.cells), 2):

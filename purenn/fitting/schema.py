@@ -87,12 +87,9 @@ class Schema(NamedTuple):
         """
         names = []
         for feature in self.used:
-            unit = (
-                " (days)"
-                if 0 <= feature.low < feature.high < 5
-                else " (days since 1970)"
-            )
-            name = feature.name + unit * (feature.kind == "date")
+            name, is_clock = feature.name, 0 <= feature.low < feature.high < 5
+            if feature.kind == "date":
+                name += " (days)" if is_clock else " (days since 1970)"
             labels = [f"{name}: {'empty' if c == '' else c}" for c in feature.labels]
             names += labels or [name]
         return names or ["pixel 1", "pixel 2"]
@@ -112,13 +109,17 @@ class Schema(NamedTuple):
             )
 
     def is_header(self, cells: Sequence[str], is_first: bool) -> bool:
-        """Does this row name all used columns? A first row need only hold no data."""
+        """Does this row name all used columns?
+
+        A first row need only name most of them, or hold no data. `align` can then say
+        which columns are missing.
+        """
         found, columns = set(map(fold, cells)) - {""}, [*self.features, self.target]
-        if self.has_header and all(fold(f.name) in found for f in self.used):
-            return True
+        named = [fold(feature.name) in found for feature in self.used]
         labels = {fold(label) for feature in columns for label in feature.labels}
         is_data = found & labels or any(is_value(c) or is_gap(c) for c in found)
-        return is_first and self.has_header and not is_data and all(cells[1:])
+        is_likely = 2 * sum(named) > len(named) or (not is_data and all(cells[1:]))
+        return self.has_header and (all(named) or (is_first and is_likely))
 
     def align(self, table: Table) -> Table:
         """The table, once it is clear that it has every column that is used.
@@ -128,40 +129,12 @@ class Schema(NamedTuple):
         """
         is_from_0 = "0" in table and all(map(str.isdigit, table.columns))
         if not table.has_header or (is_from_0 and not self.has_header):
-            inputs = [feature.name for feature in self.features]
-            whole = [
-                *inputs[: self.target_at],
-                self.target.name,
-                *inputs[self.target_at :],
-            ]
-            # An empty column keeps its place, unless the table is too wide with it.
-            filled = [
-                name for name in table.columns if any(c != "" for c in table[name])
-            ]
-            end = table.columns.index(filled[-1]) + 1 if filled else 1
-            trimmed = [
-                table.columns[:n] for n in range(len(table.columns), end - 1, -1)
-            ]
-            for columns in [*trimmed, filled]:
-                for names in [whole, inputs, [feature.name for feature in self.used]]:
-                    if len(names) == len(columns):
-                        return table.named(names, columns)
-            raise DataError(
-                f"{table.source} has no header and "
-                f"{count(len(table.columns), 'column')}, but the model"
-                f" was trained on {len(inputs)} and the target."
-                + " One row is written [[1, 2]]."
-                * (not table.from_file)
-            )
-        missing = [feature.name for feature in self.used if feature.name not in table]
-        if missing:
-            known = {
-                table.name(f.name)
-                for f in [*self.features, self.target]
-                if f.name in table
-            }
-            hint = suggestion(missing[0], set(table.columns) - known)
-            if not known and table.from_file:
+            return self._by_order(table)
+        if missing := [f.name for f in self.used if f.name not in table]:
+            ours = {fold(feature.name) for feature in [*self.features, self.target]}
+            others = [name for name in table.columns if fold(name) not in ours]
+            hint = suggestion(missing[0], others)
+            if others == table.columns and table.from_file:
                 hint = "Did you leave out the header? Then pass --header no."
             raise DataError(
                 f"{table.source} lacks {len(missing)} of the model's columns: "
@@ -169,3 +142,21 @@ class Schema(NamedTuple):
                 + (f" {hint}" if hint.startswith("Did") else "")
             )
         return table
+
+    def _by_order(self, table: Table) -> Table:
+        """The table with the model's names, with or without the target's."""
+        inputs = [feature.name for feature in self.features]
+        whole = [*inputs[: self.target_at], self.target.name, *inputs[self.target_at :]]
+        # An empty column keeps its place, unless the table is too wide with it.
+        filled = [name for name in table.columns if set(table[name]) != {""}]
+        end = table.columns.index(filled[-1]) + 1 if filled else 1
+        trimmed = [table.columns[:n] for n in range(len(table.columns), end - 1, -1)]
+        for columns in [*trimmed, filled]:
+            for names in [whole, inputs, [feature.name for feature in self.used]]:
+                if len(names) == len(columns):
+                    return table.named(names, columns)
+        hint = "" if table.from_file else " One row is written [[1, 2]]."
+        raise DataError(
+            f"{table.source} has no header and {count(len(table.columns), 'column')}, "
+            f"but the model was trained on {len(inputs)} and the target.{hint}"
+        )
