@@ -118,7 +118,8 @@ def leaks(trial: Trial) -> Iterator[Finding]:
             tells = _tells_classes(values, list(t), not feature.labels)
         else:
             tells = not feature.labels and _tells_numbers([v for (v,) in values], y)
-        alone += [quoted(feature.name)] * tells
+        if tells:
+            alone.append(quoted(feature.name))
     ending = f"{quoted(schema.target.name)}."
     if len(alone) == 1:
         yield Finding("leak", f"The column {alone[0]} alone tells {ending}")

@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from functools import partial
 from itertools import chain
-from typing import Any, Callable
+from typing import Any, Callable, Optional
 
 from purenn.checks.diagnosis import Finding, all_signs, root_cause_first
 from purenn.data.bundled import NAMES
@@ -14,22 +14,26 @@ from purenn.data.idx import Images, read_folder
 from purenn.data.reading import table_from
 from purenn.data.table import Table, as_table
 from purenn.errors import PurennError
-from purenn.fitting import column_effects, defaults, splits
+from purenn.fitting import column_effects, defaults
 from purenn.fitting.baseline import is_solvable, linear_model
 from purenn.fitting.dataset import Dataset, from_images, from_table
 from purenn.fitting.model import Model
 from purenn.fitting.options import Options
 from purenn.fitting.problem import Problem, pose
 from purenn.fitting.scoring import Outcome, Trial
+from purenn.fitting.splits import Split, choose
 from purenn.fitting.wording import summarize
 from purenn.learn.history import History
 from purenn.learn.samples import mean_loss
 from purenn.nn.layers import Layer
+from purenn.nn.network import Network
 
 # Up to so many rows times weights, five folds and a final fit take only seconds.
 MOST_TO_CROSS_VALIDATE = 1_000_000
 
 Tell = Callable[[str, float, int], None]
+# For a finding's code, what replaces its usual advice. None drops the finding.
+Advice = dict[str, Optional[str]]
 
 
 class Interrupted(KeyboardInterrupt):
@@ -145,49 +149,40 @@ def fit(
         del data, test  # Training has more need of their memory.
     work = read.rows * defaults.count_weights(read.schema, settings)
     is_cheap = work <= MOST_TO_CROSS_VALIDATE or read.rows < 20
-    split = splits.choose(read, settings.folds, settings.seed, is_cheap)
-    refit = split.tested_on == "cross-validation" or (
-        split.tested_on == "latest" and is_cheap
-    )
-
-    run = _Run(settings, progress or (lambda who, done, epochs: None))
+    split = choose(read, settings.folds, settings.seed, is_cheap)
+    run = _Run(read, split, settings, progress or (lambda who, done, epochs: None))
     try:
-        run.everything(read, split, refit)
-        return run.model(read, split, sources)
+        run.everything()
+        return run.model(sources)
     except KeyboardInterrupt:
         # What was learned so far is still scored and handed over.
-        raise Interrupted(run.model(read, split, sources)) from None
+        raise Interrupted(run.model(sources)) from None
 
 
 class _Run:
     """The trials of one fit, as far as they have come."""
 
-    def __init__(self, options: Options, tell: Tell) -> None:
-        self.options, self.tell = options, tell
-        self.is_complete = False  # Have all trials been made?
-        self.trials: list[Trial] = []
-        self.final: Trial | None = None
-        self.advice: dict[str, str | None] = {"slow": None, "unstable": None}
+    def __init__(self, data: Dataset, split: Split, options: Options, tell: Tell):
+        self.data, self.split, self.options, self.tell = data, split, options, tell
+        self.trials: list[Trial] = []  # One for each test, and then any final one.
+        self.advice: Advice = {"slow": None, "unstable": None}
 
-    def everything(self, data: Dataset, split: splits.Split, refit: bool) -> None:
+    def everything(self) -> None:
         """Train and test on each fold, and then train the model that is kept."""
-        for k, rows in enumerate(split.tests, 1):
-            stage = f", fold {k} of {len(split.tests)}" if split.tests[1:] else ""
-            trial = self._train(pose(data, split, rows), stage)
-            self.trials += [trial] if k > 1 else []  # The first is there already.
-        self.is_complete = True
-        if refit:
-            tested = list(chain(*split.tests))
-            self.final = self._train(pose(data, split, tested, without=()), "")
+        data, split, tests = self.data, self.split, self.split.tests
+        for k, rows in enumerate(tests, 1):
+            stage = f", fold {k} of {len(tests)}" if tests[1:] else ""
+            self._train(pose(data, split, rows), stage)
+        if split.refit:
+            self._train(pose(data, split, list(chain(*tests)), without=()), "")
 
-    def _train(self, problem: Problem, stage: str) -> Trial:
+    def _train(self, problem: Problem, stage: str) -> None:
         options, is_first = self.options, not self.trials
         make_plan = defaults.for_filters if options.filters else defaults.for_network
         plan = make_plan(problem, options)
-        trial = Trial(problem, {"network": plan.network}, History())
-        if is_first:
-            # Until one is finished, a half-trained network is the best there is.
-            self.trials.append(trial)
+        self.trials.append(
+            trial := Trial(problem, {"network": plan.network}, History())
+        )
         watched = problem.watched() if is_first else None
         tell = partial(self.tell, f"network{stage}")
         defaults.run(plan, problem, trial.history, tell, watched)
@@ -200,26 +195,32 @@ class _Run:
             trial.nets["dense"] = plan.network
         tell = partial(self.tell, f"linear model{stage}")
         trial.nets["linear"] = linear_model(problem, plan.epochs, plan.seed, tell)
-        return trial
 
-    def model(self, data: Dataset, split: splits.Split, sources: list[str]) -> Model:
-        """The final model, or else that of the last trial, with all trials' scores."""
+    def model(self, sources: list[str]) -> Model:
+        """The last trial's model, with the scores of the trials that were tested."""
         if not self.trials:
             raise KeyboardInterrupt  # Nothing has been learned yet.
-        tests = split.tests[: len(self.trials)]
-        kept, tested = self.final or self.trials[-1], list(chain(*tests))
-        if not self.final and tests[1:]:
-            kept = kept._replace(problem=pose(data, split, tested, without=tests[-1]))
+        finished = [trial for trial in self.trials if "linear" in trial.nets]
+        usable = finished or self.trials  # Half a network is better than none.
+        split, (problem, nets, history) = self.split, usable[-1]
+        tests, trials = split.tests[: len(usable)], usable[: len(split.tests)]
+        tested = list(chain(*tests))
+        if len(problem.test_y) < len(tested):  # A fold's model is the last there is.
+            problem = pose(self.data, split, tested, without=tests[-1])
+        each = [trial.answers() for trial in trials]
+        answers = {who: [a for found in each for a in found[who]] for who in each[0]}
+        if split.previous:
+            answers["previous"] = split.previous
         units = [split.units[i] for i in tested]
-        model = assemble(kept, self.trials, units, self.advice, self.is_complete)
+        is_complete = len(finished) >= len(split.tests)
+        outcome = Outcome(problem, history, trials, answers, units, [], is_complete)
+        model = assemble(outcome, nets, self.advice)
         model.sources = sources
         return model
 
 
-def _advice(
-    plan: defaults.Plan, trial: Trial, options: Options
-) -> dict[str, str | None]:
-    """Advice that names settings. None marks a finding that does not apply."""
+def _advice(plan: defaults.Plan, trial: Trial, options: Options) -> Advice:
+    """Advice that names settings."""
     rate = defaults.usual_rate(trial.problem.schema, options)
     decay = max(10 * plan.optimizer.weight_decay, 20 / len(trial.problem.x))
     is_high = (options.learning_rate or 0) > rate  # Else bumps on the way do no harm.
@@ -233,18 +234,9 @@ def _advice(
     }
 
 
-def assemble(
-    kept: Trial,
-    trials: list[Trial],
-    units: Sequence[int],
-    advice: dict[str, str | None],
-    is_complete: bool = True,
-) -> Model:
-    """The kept trial's model, with the scores, verdict and findings of the `trials`."""
-    each = [trial.answers() for trial in trials]
-    answers = {who: [a for found in each for a in found[who]] for who in each[0]}
-    problem, nets, history = kept
-    outcome = Outcome(problem, history, trials, answers, units, [], is_complete)
+def assemble(outcome: Outcome, nets: dict[str, Network], advice: Advice) -> Model:
+    """The model of these networks, with the outcome's scores, verdict and findings."""
+    problem = outcome.problem
     outcome = outcome._replace(findings=_findings(outcome, advice))
     scores, linear = outcome.as_json(), nets.get("linear")
     if linear and is_solvable(problem) and not problem.schema.image:
@@ -253,11 +245,8 @@ def assemble(
     return Model(problem.schema, nets["network"], linear, scores, summary, outcome)
 
 
-def _findings(outcome: Outcome, advice: dict[str, str | None]) -> list[Finding]:
-    """The diagnosis, and what only `fit` can know besides, such as a leaking column.
-
-    `advice` replaces the usual advice for some codes, and None drops a finding.
-    """
+def _findings(outcome: Outcome, advice: Advice) -> list[Finding]:
+    """The diagnosis, and what only `fit` can know besides, such as a leaking column."""
     problem, nets, history = trial = outcome.trials[0]
     schema, t = problem.schema, problem.schema.targets(problem.y)
     found = all_signs(nets["network"], problem.x, t, schema.loss, history)

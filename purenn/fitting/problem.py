@@ -44,7 +44,6 @@ class Problem(NamedTuple):
     tested_on: str
     rows: int
     notes: list[str]
-    unchanged: Sequence[Any] = ()  # As in `Split`.
 
     @property
     def t(self) -> Matrix:
@@ -112,9 +111,7 @@ def prepare(
     )
     split = splits.choose(data, None, seed, is_cheap=False)
     if test is None and data.rows < FEWEST_TO_SPLIT:
-        split = split._replace(
-            tested_on="training", tests=[[*range(data.rows)]], notes=[]
-        )
+        split = splits.Split("training", [[*range(data.rows)]], split.units, [])
     return pose(data, split, split.tests[0])
 
 
@@ -147,17 +144,7 @@ def pose(
         values = [c.values for c, f in zip(data.columns, learned) if f.width]
         x = [features.encode(schema.used, values, rows) for rows in (training, tested)]
     notes = [*data.notes, *split.notes]
-    return Problem(
-        schema,
-        x[0],
-        y,
-        x[1],
-        test_y,
-        split.tested_on,
-        data.rows,
-        notes,
-        split.unchanged,
-    )
+    return Problem(schema, x[0], y, x[1], test_y, split.tested_on, data.rows, notes)
 
 
 def score(schema: Schema, given: Sequence[Any], actual: Sequence[Any]) -> float:

@@ -10,9 +10,7 @@ from purenn.checks.diagnosis import Finding
 from purenn.fitting import verdict
 from purenn.fitting.problem import Problem, answers, score
 from purenn.learn.history import History
-from purenn.learn.samples import Samples, output_pieces
 from purenn.learn.scores import confusion_matrix, root_mean_squared_error
-from purenn.linalg import Matrix
 from purenn.nn.network import Network
 
 
@@ -38,7 +36,8 @@ class Outcome(NamedTuple):
     """The record of one fit, from which its summary and its pictures are made.
 
     `problem` and `history` are those of the model that is kept. `answers` holds what
-    each of the `trials` answered for its own test rows, one trial after another.
+    each of the `trials` answered for its own test rows, one trial after another. For a
+    time series it also holds the "previous" value of each test row.
 
     >>> from purenn import fit
     >>> outcome = fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]).outcome
@@ -79,7 +78,7 @@ class Outcome(NamedTuple):
         counts = {"rows": Counter(y)} | {
             who: Counter(a for a, b in zip(given, y) if a == b)
             for who, given in self.answers.items()
-            if who != "guess"
+            if who in self.trials[0].nets
         }
         labels = self.problem.schema.target.labels
         return {str(c): {key: n[c] for key, n in counts.items()} for c in labels}
@@ -88,25 +87,21 @@ class Outcome(NamedTuple):
         """For a number: the root mean squared error, in the target's own units."""
         return root_mean_squared_error(self.answers[who], self.problem.test_y)
 
-    def beats_a_guess(self, rival: str = "linear") -> bool:
-        """Does the network or its `rival`? If not, a lead of either is worth nothing.
+    def unbeaten_guess(self, rival: str = "linear") -> str | None:
+        """A guess that neither the network nor its `rival` beats, if there is one.
 
-        An R squared must also be above 0, which is what the test rows' mean scores.
+        A lead of either is then worth nothing. Besides the usual "guess" there is the
+        test rows' own "mean", whose R squared is 0, and in a time series the "previous"
+        value.
         """
-        best = max(self.score("network"), self.score(rival))
-        return best > max(self.score("guess"), 0)
-
-    def loses_to_no_change(self) -> bool:
-        """In a time series, is it as good to repeat the previous target?"""
-        problem = self.problem
-        if not problem.unchanged:
-            return False
-        repeating = score(problem.schema, problem.unchanged, problem.test_y)
-        return self.score("network") <= repeating
+        scores = {"mean": 0} | {who: self.score(who) for who in self.answers}
+        best = max(scores["network"], scores[rival])
+        guesses = [who for who in ("guess", "mean", "previous") if who in scores]
+        return next((who for who in guesses if scores[who] >= best), None)
 
     def verdict(self, rival: str = "linear") -> str:
         """Which model did better beyond noise: "network", its `rival`, or "unclear"."""
-        if not self.is_complete or not self.beats_a_guess(rival):
+        if not self.is_complete or self.unbeaten_guess(rival):
             return "unclear"
         linear, network, guess = map(self.score, [rival, "network", "guess"])
         if self.problem.tested_on == "training":
@@ -116,26 +111,24 @@ class Outcome(NamedTuple):
         level = verdict.LEVEL / len(tests)
         winners = {verdict.compare(self._gains(rival, only), level) for only in tests}
         if "network" in winners and network > linear:
-            return "unclear" if self.loses_to_no_change() else "network"
+            return "network"
         return rival if "linear" in winners and linear > network else "unclear"
 
     def as_json(self) -> dict[str, Any]:
         """The results as `purenn train --json` prints them."""
         schema = self.problem.schema
-        details: dict[str, Any]
+        details: dict[str, Any] = {
+            who: self.score(who) for who in ("previous", "dense") if who in self.answers
+        }
+        if "dense" in details:
+            details["filters_verdict"] = self.verdict("dense")
         if schema.target.labels:
-            details = {
-                "classes": list(schema.target.labels),
-                "confusion": self.confusion(),
-                **({"found": self.found()} if self.rare_classes() else {}),
-            }
+            details["classes"] = list(schema.target.labels)
+            details["confusion"] = self.confusion()
         else:
-            details = {"rmse": self.error("network")}
-        if "dense" in self.answers:
-            details |= {
-                "dense": self.score("dense"),
-                "filters_verdict": self.verdict("dense"),
-            }
+            details["rmse"] = self.error("network")
+        if self.rare_classes():
+            details["found"] = self.found()
         return {
             "task": schema.task,
             "target": schema.target.name,
@@ -167,15 +160,3 @@ class Outcome(NamedTuple):
                     (a != y) - (b != y) if is_class else abs(a - y) - abs(b - y)
                 )
         return list(gains.values())
-
-
-def outputs(net: Network, x: Samples) -> Matrix:
-    """The network's outputs for any number of rows, in pieces to spare memory.
-
-    >>> outputs(Network.from_weights({"W1": [[2]], "B1": [0]}), Matrix([[1], [2]])).T
-    Matrix([[2, 4]])
-    """
-    entries: list[float] = []
-    for y in output_pieces(net, x):
-        entries += y.entries
-    return Matrix.unchecked(entries, (len(x), len(entries) // len(x)))

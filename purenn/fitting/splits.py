@@ -31,21 +31,24 @@ from purenn.fitting.dataset import Dataset
 
 FOLDS = 5
 BLOCKS = 10  # Neighbours in time are alike, so the verdict counts blocks of them.
+_TOGETHER = "are held out together, and count once in the verdict."
 
 
 class Split(NamedTuple):
     """The rows of each test. Each trains on the other rows of the user's data.
 
     `tested_on` is "cross-validation", "held-out", "latest", "test" or "training".
-    Rows with the same number in `units` count once in the verdict. For the latest rows,
-    `unchanged` has the forecast that nothing changes, which the network has to beat.
+    Rows with the same number in `units` count once in the verdict. If the split asks
+    for a `refit`, the model that is kept is trained afresh on all rows. For the latest
+    rows, `previous` has the guess that nothing changes, which a model has to beat.
     """
 
     tested_on: str
     tests: list[list[int]]
     units: Sequence[int]
     notes: list[str]
-    unchanged: Sequence[Any] = ()
+    refit: bool = False
+    previous: list[Any] | None = None
 
 
 def choose(data: Dataset, folds: int | None, seed: int, is_cheap: bool) -> Split:
@@ -57,23 +60,20 @@ def choose(data: Dataset, folds: int | None, seed: int, is_cheap: bool) -> Split
         raise PurennError(
             "--time tests on the latest rows, so leave out --test and --folds."
         )
-    copies, are_natural = _copies(data)
-    units = _with_groups(data, range(len(copies)) if are_natural else copies)
+    units = _with_groups(data, _copies(data))
     notes: list[str] = []
     if has_test:
-        rows = f"of {len(data.y) - n:,} can be found among the training rows"
         if seen := sum(unit < n for unit in units[n:]):
             how = f", by {quoted(data.group.feature.name)}" if data.group else ""
             notes.append(
-                f"{count(seen, 'test row')} {rows}{how}, so the scores are too good."
+                f"{count(seen, 'test row')} of {len(data.y) - n:,} can be found among "
+                f"the training rows{how}, so the scores are too good."
             )
-        elif seen := sum(first < n for first in copies[n:]):
-            notes.append(f"{count(seen, 'test row')} {rows}.")
         return Split("test", [list(range(n, len(data.y)))], units, notes)
-    if (folds or 1) == 1 and not data.group and _is_truth_table(data, copies):
-        return Split("training", [list(range(n))], units, notes)
+    if (folds or 1) == 1 and not data.group and _is_truth_table(data):
+        return Split("training", [list(range(n))], range(n), notes)
     if folds is None and data.time and (split := _latest(data, data.time)):
-        return split
+        return split._replace(refit=is_cheap)
 
     if data.group:
         name, groups = data.group.feature.name, len(set(data.group.values) - {""})
@@ -83,23 +83,23 @@ def choose(data: Dataset, folds: int | None, seed: int, is_cheap: bool) -> Split
                 "out. Pass another column as --group, or none."
             )
         fact = f"Found {groups:,} groups in {quoted(name)}."
-        notes.append(_note("group", fact, "The rows of a group"))
+        notes.append(Remark("group", fact, f" The rows of a group {_TOGETHER}"))
     elif repeats := n - len(set(units)):
         fact = f"Found {count(repeats, 'row')} with the same inputs as another."
-        notes.append(_note("repeats", fact, "Such copies"))
+        notes.append(Remark("repeats", fact, f" Such copies {_TOGETHER}"))
     dates = [quoted(f.name) for f in data.schema.used if f.kind == "date"]
     if dates and folds is None:
-        fact = (
-            f"The test rows are not the latest by {dates[0]}, so they test no forecast."
+        fact = f"The test rows are not the latest by {dates[0]}."
+        notes.append(
+            Remark("time", fact, f" To test a forecast, pass --time {dates[0]}.")
         )
-        notes.append(Remark("time", fact, f" For that, pass --time {dates[0]}."))
     by_class = bool(data.schema.target.labels)
     if (folds or (FOLDS if is_cheap else 1)) == 1:
         if len(aside := held_out(data.y, by_class, units, seed)) > 1:
             return Split("held-out", [aside], units, notes)
         folds = FOLDS  # There are too few rows for a fifth.
     tests = deal(data.y, by_class, units, folds or FOLDS, seed)
-    return Split("cross-validation", tests, units, notes)
+    return Split("cross-validation", tests, units, notes, refit=True)
 
 
 def deal(
@@ -133,27 +133,21 @@ def held_out(
     return [i for i in fifth if not by_class or counts[y[units[i]]] > 1]
 
 
-def _note(topic: str, fact: str, unit: str) -> Remark:
-    rule = f" {unit} are held out together, and count once in the verdict."
-    return Remark(topic, fact, rule)
-
-
-def _copies(data: Dataset) -> tuple[list[int], bool]:
-    """For each row, the first row with the same inputs. And are such repeats natural?
+def _copies(data: Dataset) -> Sequence[int]:
+    """For each row, the first row with the same inputs, unless repeats are natural.
 
     They are if most of the rows that the columns allow do occur, as in a truth table.
     A new row is then likely to be a repeat too.
     """
     if images := data.images:
         view, size = memoryview(bytes(images.pixels)), images.size
-        return firsts([[view[i : i + size] for i in range(0, len(view), size)]]), False
-    n, inputs = data.rows, _inputs(data)
-    telling = [column for column in inputs if not counts_rows(column.values[:n])]
+        return firsts([[view[i : i + size] for i in range(0, len(view), size)]])
+    n = data.rows
+    telling = [column for column in _inputs(data) if not counts_rows(column.values[:n])]
     copies = firsts(column.values for column in telling)
     allowed = math.prod(float(allowed_values(column, n)) for column in telling)
-    if telling and len(set(copies[:n])) <= allowed / 2:
-        return copies, False
-    return firsts(column.values for column in inputs), True
+    is_natural = not telling or len(set(copies[:n])) > allowed / 2
+    return range(len(data.y)) if is_natural else copies
 
 
 def _with_groups(data: Dataset, units: Sequence[int]) -> Sequence[int]:
@@ -183,18 +177,15 @@ def _latest(data: Dataset, time: Column) -> Split | None:
         )
     latest = [i for i, when in enumerate(times) if later[0] <= when != GAP]
     blocks = [bisect_left(later, when) * BLOCKS // len(later) for when in times]
-    held = f"rows with the latest {name}"
-    if data.group:
-        held = (
-            f"groups in {quoted(data.group.feature.name)} whose first {name} is latest"
-        )
-    fact = f"This is a time series, so the {held} are held out."
+    held = "groups" if data.group else "rows"
+    fact = f"This is a time series, so the latest {held} by {name} are held out."
     way_out = "" if time.is_asked_for else " To mix them, pass --folds 5."
     notes: list[str] = [Remark("time", fact, way_out)]
-    return Split("latest", [latest], blocks, notes, _unchanged(data, times, latest))
+    previous = _previous(data, times, latest)
+    return Split("latest", [latest], blocks, notes, previous=previous)
 
 
-def _unchanged(data: Dataset, times: Sequence[float], latest: list[int]) -> list[Any]:
+def _previous(data: Dataset, times: Sequence[float], latest: list[int]) -> list[Any]:
     """For each latest row, the previous target with its labels, such as its shop.
 
     On a random walk no forecast is better. A network that happens to head the right way
@@ -215,15 +206,14 @@ def _inputs(data: Dataset) -> list[Column]:
     return [c for c, f in zip(data.columns, data.schema.features) if f.width]
 
 
-def _is_truth_table(data: Dataset, copies: list[int]) -> bool:
+def _is_truth_table(data: Dataset) -> bool:
     """Do yes-or-no inputs come in every combination, each time with the same answer?
 
     One that is written out many times can be tested on like any other table.
     """
-    inputs, cases = _inputs(data), len(set(copies))
-    return (
-        cases == 2 ** len(inputs) > data.rows / FOLDS
-        and all(len(set(column.values)) == 2 for column in inputs)
-        and all(y == data.y[first] for y, first in zip(data.y, copies))
-        and bool(data.schema.target.labels or len(set(data.y)) == 2)
-    )
+    columns = [column.values for column in _inputs(data)]
+    if not all(len(set(values)) == 2 for values in columns):
+        return False
+    cases, answers = len(set(zip(*columns))), len(set(zip(*columns, data.y)))
+    is_whole = answers == cases == 2 ** len(columns) > data.rows / FOLDS
+    return is_whole and bool(data.schema.target.labels or len(set(data.y)) == 2)

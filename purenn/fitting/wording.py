@@ -22,6 +22,11 @@ NO_COEFFICIENTS = (
     "The linear model is too large to solve exactly, so no coefficients are shown. "
     "For them, leave some columns out."
 )
+GUESSES = {
+    "guess": "a guess",
+    "mean": "a guess of the test rows' own mean, which has an R2 of 0",
+    "previous": "a guess that the previous value comes again",
+}
 HANDLING = {
     "number": "number, standardized",
     "date": "date, standardized",
@@ -86,6 +91,7 @@ def scores(outcome: Outcome, network: Network) -> list[list[str]]:
     epochs, dense = len(outcome.history.loss), outcome.trials[0].nets.get("dense")
     names: dict[str, Any] = {
         "guess": f"always {label}",
+        "previous": "always the previous value",
         "linear": "linear model",
         "dense": dense and f"dense {_sizes(dense)}",
         "network": f"{_sizes(network)}, {epochs:,} epoch{'s' * (epochs != 1)}",
@@ -112,24 +118,14 @@ def _sizes(network: Network) -> str:
 
 def verdict(outcome: Outcome) -> str:
     """The conclusion, in plain words."""
-    winner, count = outcome.verdict(), len(outcome.problem.test_y)
     if not outcome.is_complete:
         return "Training was stopped early, so there is no verdict."
-    rival = "dense" if "dense" in outcome.answers else "linear"
-    if not outcome.beats_a_guess(rival):
-        guess = "a guess"
-        if max(outcome.score("network"), outcome.score(rival)) > outcome.score("guess"):
-            guess += " of the test rows' own mean, which has an R2 of 0"
-        return f"Unclear: neither model does better than {guess}."
-    if rival == "dense":
-        return {
-            "network": "The filters helped: the lead over the dense network is more "
-            "than luck explains.",
-            "dense": "The filters did not help: the dense network's lead is more than "
-            "luck explains.",
-            "unclear": "Unclear if the filters helped: neither network leads by more "
-            "than luck explains.",
-        }[outcome.verdict("dense")]
+    rival, name, part = "linear", "linear model", "hidden layer"
+    if "dense" in outcome.answers:
+        rival, name, part = "dense", "dense network", "filters"
+    if guess := outcome.unbeaten_guess(rival):
+        return f"Unclear: neither model does better than {GUESSES[guess]}."
+    winner, count = outcome.verdict(rival), len(outcome.problem.test_y)
     if outcome.problem.tested_on == "training":
         return {
             "network": "The hidden layer helped: the network fits these rows better "
@@ -138,25 +134,19 @@ def verdict(outcome: Outcome) -> str:
             "unclear": "Unclear: the network fits these rows hardly better than the "
             "line.",
         }[winner]
+    advice = "Another network, or more rows, might still do better."
     if winner == "network":
-        return "The hidden layer helped: the network's lead is more than luck explains."
-    if winner == "linear":
-        return (
-            "The hidden layer did not help: the linear model's lead is more than luck "
-            "explains. Another network, or more rows, might still do better."
-        )
-    if outcome.loses_to_no_change():
-        return "Unclear: repeating the previous value does as well as the network."
+        return f"The {part} helped: the network's lead is more than luck explains."
+    if winner == rival:
+        lead = f"the {name}'s lead is more than luck explains"
+        return f"The {part} did not help: {lead}. {advice}"
     if (units := len(set(outcome.units))) < min(count, 6):  # 5 wins in 5 may be luck.
-        return (
-            f"Unclear: too few different groups or times were held out, only {units}."
-        )
+        return f"Unclear: too few groups or times were held out, only {units}."
     if count < FEW_TEST_ROWS:
-        return f"Unclear: {count} rows are too few to tell if the hidden layer helped."
-    return (
-        "Unclear: row by row, neither model leads by more than luck explains. "
-        "Another network, or more rows, might still do better."
-    )
+        return f"Unclear: {count} rows are too few to tell if the {part} helped."
+    about = " if the filters helped" if rival == "dense" else ""
+    doubt = "row by row, neither model leads by more than luck explains"
+    return f"Unclear{about}: {doubt}. {advice}"
 
 
 def coefficients(
@@ -214,7 +204,7 @@ def found(outcome: Outcome) -> tuple[str, list[list[str]]]:
     """Where a class is rare: a heading, and how many of each class were found."""
     if not outcome.rare_classes():
         return "", []
-    models = sorted(outcome.answers.keys() - {"guess"})
+    models = sorted(outcome.trials[0].nets)
     rows = [["", *models]]
     for label, n in sorted(outcome.found().items(), key=lambda p: p[1]["rows"])[:12]:
         rows.append([_short(label), *(f"{n[who]} of {n['rows']}" for who in models)])

@@ -14,7 +14,7 @@ from statistics import mean
 from purenn import Network, fit
 from purenn.data.files import read_json
 from purenn.data.idx import read_folder
-from purenn.fitting.scoring import outputs
+from purenn.learn.samples import output_pieces
 from purenn.lessons import xor
 from tests.examples import book_convnet
 
@@ -139,7 +139,8 @@ def book_network(pool):
     folder = TABLES.with_name("mnist")
     net = Network.from_weights(read_json(folder / "book-weights.json"), "sigmoid")
     [(images, labels)] = read_folder(folder)
-    right = sum(y.argmax() == t for y, t in zip(outputs(net, images), labels))
+    answers = [y.argmax() for piece in output_pieces(net, images) for y in piece]
+    right = sum(answer == t for answer, t in zip(answers, labels))
     print(f"The book's network gets {right} of {len(labels)} MNIST test images right.")
     yield right == 9352
 

@@ -155,11 +155,19 @@ def test_the_network_must_beat_the_previous_value_of_each_shop():
     shops += [{"date": DAYS[i], "shop": "b", "y": -100.5 - i} for i in range(50)]
     outcome = fit(shops, epochs=1).outcome
     before = [139.5 + i for i in range(10)]
-    assert outcome.problem.unchanged == before + [-value for value in before]
+    assert outcome.answers["previous"] == before + [-value for value in before]
     y = outcome.problem.test_y  # That forecast is always off by 1.
     for error, expected in [(0.9, "network"), (1.1, "unclear")]:
         answers = {"linear": [v + 50 for v in y], "network": [v + error for v in y]}
         assert outcome._replace(answers=outcome.answers | answers).verdict() == expected
+
+
+def test_the_score_of_the_previous_value_is_shown_for_a_time_series():
+    model = fit([{"date": day, "y": i % 2 + i / 1000} for i, day in enumerate(DAYS)])
+    # The last 20 values have a variance of 1/4, and each step is about 1 long.
+    assert model.scores["previous"] == pytest.approx(1 - 1 / 0.25, abs=0.01)
+    assert "always the previous value" in str(model)
+    assert "previous" not in fit(table(size=range(30)), epochs=1).scores
 
 
 def test_with_both_a_group_and_a_time_no_group_is_cut():

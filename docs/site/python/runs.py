@@ -104,8 +104,8 @@ class Run:
 
     def model(self) -> Model:
         """The network as `fit` would return it, but with none of fit's findings."""
-        [trial], units = self.outcome().trials, range(len(self.problem.test_y))
-        return assemble(trial, [trial], units, dict.fromkeys(ADVICE))
+        outcome = self.outcome()
+        return assemble(outcome, outcome.trials[0].nets, dict.fromkeys(ADVICE))
 
     def outcome(self) -> Outcome:
         """Each model's answers for the held-out points, as they are now."""

@@ -11,7 +11,8 @@ from typing import Any, Callable
 from purenn.errors import count
 from purenn.fitting.model import Model
 from purenn.fitting.schema import Schema
-from purenn.fitting.scoring import Outcome, outputs
+from purenn.fitting.scoring import Outcome
+from purenn.learn.samples import output_pieces
 from purenn.linalg import Matrix
 from purenn.nn.network import Network
 from purenn.show.pictures import charts, grids, maps, spaces
@@ -129,7 +130,8 @@ class _View:
 
     def _on_grid(self, answer: Callable[[Matrix], Any]) -> dict[str, Any]:
         def run(net: Network, grid: Matrix) -> Any:
-            return answer(outputs(net, (grid - self.mean) / self.scale))
+            pieces = output_pieces(net, (grid - self.mean) / self.scale)
+            return answer(Matrix([row for y in pieces for row in y.rows()]))
 
         return {name: partial(run, net) for name, net in self.nets.items() if net}
 
