@@ -12,8 +12,8 @@ from itertools import chain, count
 from typing import Any
 
 from purenn.data.idx import idx_files
-from purenn.data.layout import Known
-from purenn.data.reading import read_for
+from purenn.data.layout import Known, parse
+from purenn.data.reading import read_text, with_spellings
 from purenn.data.table import Table
 from purenn.errors import PurennError
 from purenn.storage.replacing import check_writable
@@ -22,10 +22,10 @@ from purenn.storage.replacing import check_writable
 def table_at(path: str, args: Namespace, known: Known = None) -> Table:
     """Read a table with the command's options for reading."""
     header = {"yes": True, "no": False, None: None}[args.header]
-    table = read_for(known, path, args.encoding, args.decimal, args.dates, header)
+    table = parse(*read_text(path, args.encoding), header, known)
     for note in table.notes:
         print(f"{table.source}: {note}", file=sys.stderr)
-    return table
+    return with_spellings(table, args.decimal, args.dates)
 
 
 def check_outputs(

@@ -41,6 +41,8 @@ def parse(
     >>> parse("5.1  setosa\n7.0  versicolor\n", "iris.txt").columns
     ['1', '2']
     """
+    if header not in (None, True, False):
+        raise DataError(f"header must be True, False or None, not {header!r}.")
     told = _SEP_LINE.match(text)  # Excel's way to name the separator.
     text = text[told.end() :] if told else text
     separator = told[1] if told else separator_of(text)
@@ -82,9 +84,8 @@ def _find_header(
     """The names, if there are any, and the line on which the data may begin."""
     start = first_row(top)
     if known and header is None:
-        named = [
-            i for i, r in enumerate(top[: start + 10]) if known(r.cells, i == start)
-        ]
+        candidates = enumerate(top[: start + 10])
+        named = [i for i, row in candidates if known(row.cells, i == start)]
         start, header = (named[0], True) if named else (start, False)
     above, first = top[:start], top[start]
     if above:
@@ -116,14 +117,10 @@ def _with_data(
             if [fold(cell) for cell in cells] == names and len(names) > 1:
                 repeats.append(row.line)
                 row = Row(row.line, cells := [])
+        is_note = any(cells) and not any(cells[1:]) and _NOTE.match(cells[0])
         if not any(cells):
             waiting += [row] if known else []
-        elif (
-            is_wide
-            and not any(cells[1:])
-            and _NOTE.match(cells[0])
-            and not (known and cells[1:])
-        ):
+        elif is_note and is_wide and not (known and cells[1:]):
             waiting.append(row)
         else:
             yield from waiting
@@ -166,9 +163,8 @@ def _without_blank_columns(
         return [names[j] for j in used], [columns[j] for j in used]
     end = len(columns) - (0 if known else filled[::-1].index(True))
     numbers = enumerate(accumulate(map(int, filled[:end])))
-    return [str(n) if filled[j] else f"(empty {j + 1})" for j, n in numbers], columns[
-        :end
-    ]
+    titles = [str(n) if filled[j] else f"(empty {j + 1})" for j, n in numbers]
+    return titles, columns[:end]
 
 
 def _has_row_names(names: list[str], body: list[Row], may_be_numbers: bool) -> bool:

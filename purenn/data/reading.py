@@ -54,18 +54,11 @@ def read_table(
     >>> len(penguins), penguins.columns[:3]
     (344, ['island', 'bill_length_mm', 'bill_depth_mm'])
     """
-    return read_for(None, source, encoding, decimal, dates, header)
+    return with_spellings(parse(*read_text(source, encoding), header), decimal, dates)
 
 
-def read_for(
-    known: Known,
-    source: Path,
-    encoding: str = "utf-8",
-    decimal: str | None = None,
-    dates: str | None = None,
-    header: bool | None = None,
-) -> Table:
-    """`read_table` for a model, which knows its columns. See `parse`."""
+def read_text(source: Path, encoding: str = "utf-8") -> tuple[str, str]:
+    """The text of a table, and what to call the table in a message."""
     if not isinstance(source, (str, os.PathLike)):
         raise DataError(f"read_table takes the path of a file, not {source!r:.60}.")
     name = os.fspath(source)
@@ -84,9 +77,11 @@ def read_for(
         raise DataError(f"there is no file {name}. {hint}")
     else:
         data = read_bytes(name)
-    if header not in (None, True, False):
-        raise DataError(f"header must be True, False or None, not {header!r}.")
-    table = parse(decoded(data, name, encoding), name, header, known)
+    return decoded(data, name, encoding), name
+
+
+def with_spellings(table: Table, decimal: str | None, dates: str | None) -> Table:
+    """The table, with the user's word on the cells that have two readings."""
     if decimal:
         table.spellings["number"] = look_up("decimal mark", decimal, _MARKS)
     if dates:
@@ -102,7 +97,7 @@ def table_from(data: Any, known: Known = None) -> Table:
     (150, 1)
     """
     is_path = isinstance(data, (str, os.PathLike))
-    return read_for(known, data) if is_path else as_table(data)
+    return parse(*read_text(data), known=known) if is_path else as_table(data)
 
 
 def decoded(data: bytes, name: str, encoding: str, form: str = "CSV") -> str:
@@ -127,24 +122,21 @@ def decoded(data: bytes, name: str, encoding: str, form: str = "CSV") -> str:
     except LookupError:
         raise DataError(f"there is no encoding {quoted(encoding)}.") from None
     except UnicodeError as error:
-        line = len((data[: getattr(error, "start", 0)] + b".").splitlines())
-        fact = f"{name}, line {line}: this is not {encoding} text."
-        raise DataError(Remark("encoding", fact, _others(encoding, form))) from None
-    if "\0" in text:
-        line = len((text[: text.index("\0")] + ".").splitlines())
-        fact = (
-            f"{name}, line {line} holds a NUL character, so this is a binary file, or "
-            f"else it is not {encoding} text."
-        )
-        raise DataError(Remark("encoding", fact, _others(encoding, form)))
+        before = data[: getattr(error, "start", 0)]
+        raise _not_text(name, before, encoding, form) from None
+    if "\0" in text:  # A binary file has these, and so has UTF-16 read as UTF-8.
+        raise _not_text(name, data.partition(b"\0")[0], encoding, form)
     return text.replace("\ufeff", "")
 
 
-def _others(failed: str, form: str) -> str:
-    """Advice on encodings, without the one that has just failed."""
+def _not_text(name: str, before: bytes, encoding: str, form: str) -> DataError:
+    """The error for a fault after these bytes. It names the other usual encodings."""
     usual = ["utf-8", "cp1252", "gbk", "cp932", "utf-16"]
-    others = [name for name in usual if name != codecs.lookup(failed).name]
-    return (
+    others = [each for each in usual if each != codecs.lookup(encoding).name]
+    line = len((before + b".").splitlines())
+    way_out = (
         f"\n  Save it as {form} again, or name its encoding with --encoding. The "
         f"usual ones are\n  {', '.join(others)}."
     )
+    fact = f"{name}, line {line}: this is not {encoding} text."
+    return DataError(Remark("encoding", fact, way_out))
