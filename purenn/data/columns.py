@@ -117,7 +117,8 @@ def read_column(
 
     first_year = (known or Style()).first_year
     readings, unit = _readings(column, kind, known)
-    spellings = _likely_spellings(readings, table.spellings.get(kind), known)
+    told = table.spellings.get(kind)
+    spellings = _likely_spellings(readings, told, known)
     for cell, values in readings.items():
         if not values or spellings[0] not in values:
             raise _misfit(table, name, kind, cell, readings, known)
@@ -127,9 +128,7 @@ def read_column(
 
     for cell, values in readings.items():
         if len({values.get(spelling) for spelling in spellings}) > 1:
-            choice = table.spellings.get(kind) or _hint(
-                table, kind, cell, readings, known
-            )
+            choice = told or _hint(table, kind, cell, readings, known)
             if not all(choice in each for each in readings.values()):
                 raise _ambiguous(table.place(column.index(cell), name), cell, spellings)
             spellings = [choice]
@@ -173,20 +172,15 @@ def _likely_spellings(
 
     # Nearly any dd/mm/yy is also a yy/mm/dd. That rare order stays in the running
     # only if it was named, or if it brings the dates much closer together.
-    rare = "year-first"
-    if (
-        rare in votes
-        and len(votes) > 1
-        and rare not in (told, known and known.spelling)
-    ):
+    rare, named = "year-first", [told, known and known.spelling]
+    if rare in votes and len(votes) > 1 and rare not in named:
         usual = max(sorted(votes.keys() - {rare}), key=votes.__getitem__)
         if 2 * span(rare) >= span(usual):
             del votes[rare]
     # Mar-24 is a month of 2024, and no day of March, if the months follow evenly.
-    if "day-first" not in votes and "month-day" not in (told, known and known.spelling):
-        months = sorted(
-            {round(v.get("month-year", 0) / 30.437) for v in readings.values()}
-        )
+    if "day-first" not in votes and "month-day" not in named:
+        days = [values.get("month-year", 0) for values in readings.values()]
+        months = sorted({round(day / 30.437) for day in days})
         steps = {b - a for a, b in zip(months, months[1:])}
         if known or (len(steps) < 2 and max(steps, default=1) < 12):
             del votes["month-day"]
@@ -246,9 +240,8 @@ def _readings(
     counts = Counter(reading.unit for reading in found.values() if reading.values)
     units = [unit for unit, _ in counts.most_common()] or [""]
     unit = next(filter(cells.is_currency, units), units[0])
-    if known is not None and (
-        known.unit or not (cells.is_currency(unit) or unit == "%")
-    ):
+    is_sign = cells.is_currency(unit) or unit == "%"
+    if known is not None and (known.unit or not is_sign):
         unit = known.unit  # What was learned in kg cannot be asked in lb.
     may_be_bare = cells.is_currency(unit) or (known is not None and units == [""])
     allowed = {unit, ""} if may_be_bare else {unit}
@@ -296,16 +289,10 @@ def _misfit(
         problem += f", as the other {len(others)} values are"
     fact = f"{table.place(row, name)}: {quoted(cell)} {problem}."
     if table.from_file and not any(cells.is_value(str(c)) for c in table.row(row)):
-        topic = "titles"
         way_out = "A table has one header row: delete any other title, names or units."
-    elif known is None:
-        topic = "cell"
-        way_out = (
-            "Correct or empty the cell, or pass --category or --ignore for the column."
-        )
-    else:
-        topic, way_out = "cell", "Correct or empty the cell."
-    return DataError(Remark(topic, fact, f"\n  {way_out}"))
+        return DataError(Remark("titles", fact, f"\n  {way_out}"))
+    options = "" if known else ", or pass --category or --ignore for the column"
+    return DataError(Remark("cell", fact, f"\n  Correct or empty the cell{options}."))
 
 
 def _ambiguous(place: str, cell: Cell, spellings: list[str]) -> DataError:

@@ -88,7 +88,7 @@ class Column(NamedTuple):
 
     feature: Feature
     values: Sequence[Any] = ()
-    is_asked_for: bool = False  # As a category, however many labels it has.
+    is_asked_for: bool = False  # As a category or as the time, whatever it looks like.
 
 
 def read_values(table: Table, name: str, kind: str | None = None) -> Column:

@@ -72,10 +72,8 @@ def match(labels: Sequence[Cell], column: Sequence[Cell]) -> list[Cell]:
 
 def merged(column: Sequence[Cell], labels: Sequence[Cell]) -> list[tuple[Cell, Cell]]:
     """Each cell that differs from its label in letter case, and that label."""
-    pairs = dict(zip(column, labels)).items()
-    return [
-        (a, b) for a, b in pairs if b != "" and label_forms(a)[0] != label_forms(b)[0]
-    ]
+    pairs = [(a, b) for a, b in dict(zip(column, labels)).items() if b != ""]
+    return [(a, b) for a, b in pairs if label_forms(a)[0] != label_forms(b)[0]]
 
 
 def _natural_order(label: Cell) -> tuple[int, float, str, str]:

@@ -96,9 +96,7 @@ def separator_of(text: str) -> str:
     ';'
     """
     lines = [row.cells[0] for row in top_rows(text, _NO_SEPARATOR)]
-    values = all(
-        " " not in line and (is_value(line) or is_gap(line)) for line in lines[1:]
-    )
+    values = all(" " not in c and (is_value(c) or is_gap(c)) for c in lines[1:])
     if len(lines) > 1 and values and not re.search("[,;\t]", lines[0]):
         return _NO_SEPARATOR  # One column, perhaps with decimal commas.
     best, most = _NO_SEPARATOR, 0

@@ -148,9 +148,8 @@ class Table:
         >>> Table(["size"], [["3"]], "shoes.csv", lines=[2]).place(0, "size")
         'shoes.csv, line 2, column "size"'
         """
-        where = (
-            f"{self.source}, {'line' if self.from_file else 'row'} {self.lines[row]}"
-        )
+        word = "line" if self.from_file else "row"
+        where = f"{self.source}, {word} {self.lines[row]}"
         return where if column is None else f"{where}, column {quoted(column)}"
 
     def only(self, rows: Sequence[int]) -> Table:
@@ -210,10 +209,8 @@ def check_size(source: str, rows: int, columns: int, pixels: bool = True) -> Non
         many = "too many" if columns else "no"
         raise DataError(f"{source} has {many} columns. The limit is {MAX_COLUMNS:,}.")
     most = MAX_PIXELS if pixels and columns >= 256 else MAX_CELLS
-    for size, limit, what in [
-        (rows, MAX_ROWS, "rows"),
-        (rows * columns, most, "cells"),
-    ]:
+    sizes = [(rows, MAX_ROWS, "rows"), (rows * columns, most, "cells")]
+    for size, limit, what in sizes:
         if size > limit * 1.001:
             raise DataError(
                 f"{source} has about {size:,} {what}. The limit is {limit:,}: "
@@ -233,12 +230,10 @@ def as_table(data: Any, labels: Any = None) -> Table:
         data = data.to_dict("records")
     if isinstance(data, Mapping):  # A dict of columns, or a single row.
         lengths = {len(cells) if is_list(cells) else None for cells in data.values()}
-        are_columns = len(lengths) == 1 and None not in lengths
-        data = (
-            [dict(zip(data, row)) for row in zip(*data.values())]
-            if are_columns
-            else [data]
-        )
+        if len(lengths) == 1 and None not in lengths:
+            data = [dict(zip(data, row)) for row in zip(*data.values())]
+        else:
+            data = [data]
     if not is_list(data):
         raise DataError(
             f"expected a table, a list of rows or a list of dicts, not {data!r:.60}."

@@ -53,8 +53,8 @@ def linear_model(
     penalty = 1e-4 if whole else inputs / len(x) / outputs**2
     progress = progress or (lambda done, epochs: None)
     if not is_solvable(problem):
-        decay = penalty / len(x)  # Training takes the mean over the rows, not the sum.
-        options = Options(weight_decay=decay, epochs=epochs, seed=seed)
+        # Training takes the mean over the rows, where the penalty is for their sum.
+        options = Options(weight_decay=penalty / len(x), epochs=epochs, seed=seed)
         return _trained(problem, options, progress)
     if schema.target.labels:
         return logistic_regression(
@@ -86,10 +86,8 @@ def _trained(problem: Problem, options: Options, tell: defaults.Progress) -> Net
     sharp border needs large weights, and a product grows faster than its factors. A
     line that lacked that head start would lose to the network on linear data.
     """
-    # With this many hidden units, the product can be any matrix.
-    options = options._replace(
-        hidden=[min(problem.schema.sizes)], activation="identity"
-    )
+    units = min(problem.schema.sizes)  # With so many, the product can be any matrix.
+    options = options._replace(hidden=[units], activation="identity")
     plan = defaults.for_network(problem, options)
     plan.network.params["W1"] *= 0  # Random weights would stay in the line as noise.
     defaults.run(plan, problem, History(), tell)

@@ -18,7 +18,7 @@ A column leaks if it gives the target away.
 from __future__ import annotations
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from random import Random
@@ -63,7 +63,7 @@ def importance(trials: list[Trial]) -> dict[str, dict[str, float]]:
     wanted = max(20, min(MOST_ROWS, MOST_WORK // (len(names) * weights)))
     tested = sum(len(trial.problem.test_y) for trial in trials)
     actual: list[Any] = []
-    given: dict[tuple[str | None, str], list[Any]] = {}
+    given: dict[tuple[str | None, str], list[Any]] = defaultdict(list)
     for problem, nets, _ in trials:
         n = len(problem.test_y)
         rows = (random.sample(range(n), n) * wanted)[: -(-wanted * n // tested)]
@@ -78,18 +78,13 @@ def importance(trials: list[Trial]) -> dict[str, dict[str, float]]:
         for name in [None, *names]:
             a, b = spans.get(name or "", (0, 0))
             pairs = zip(x.rows(), other.rows())
-            mixed = Matrix(
-                [[*ours[:a], *theirs[a:b], *ours[b:]] for ours, theirs in pairs]
-            )
+            mixed = Matrix([[*own[:a], *lent[a:b], *own[b:]] for own, lent in pairs])
             for who, net in nets.items():
-                given.setdefault((name, who), []).extend(
-                    answers(problem.schema, net, mixed)
-                )
+                given[name, who] += answers(problem.schema, net, mixed)
     scores = {key: score(schema, each, actual) for key, each in given.items()}
+    models = sorted(trials[0].nets)
     falls = {
-        name: {
-            who: scores[None, who] - scores[name, who] for who in sorted(trials[0].nets)
-        }
+        name: {who: scores[None, who] - scores[name, who] for who in models}
         for name in names
     }
     return dict(sorted(falls.items(), key=lambda item: -item[1]["network"]))
@@ -155,9 +150,8 @@ def _tells_classes(values: Sequence[Any], y: list[Any], is_ordered: bool) -> boo
         return False
     # Values that never repeat match any labels, unless their order does so too.
     runs = len(list(groupby(max(group, key=group.__getitem__) for group in groups)))
-    return len(set(y)) > 1 and (
-        4 * len(groups) <= len(y) or (is_ordered and runs <= len(set(y)))
-    )
+    is_telling = 4 * len(groups) <= len(y) or (is_ordered and runs <= len(set(y)))
+    return is_telling and len(set(y)) > 1
 
 
 def _tells_numbers(values: list[float], y: list[float]) -> bool:

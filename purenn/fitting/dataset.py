@@ -15,7 +15,6 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from purenn.data import features, pixels
-from purenn.data.columns import shown_spellings
 from purenn.data.features import GAP, Column, Feature, read_values
 from purenn.data.idx import Images
 from purenn.data.labels import merged
@@ -49,9 +48,9 @@ def from_table(
     category: Sequence[str] = (),
     task: str | None = None,
     test: Table | None = None,
-    needs_pixels: bool = False,
     group: str | None = None,
     time: str | None = None,
+    needs_pixels: bool = False,
 ) -> Dataset:
     """Choose the task, and read each column. The arguments are those of `fit`."""
     if target is None:  # The last column, unless all but the first are pixels.
@@ -59,12 +58,9 @@ def from_table(
     target = table.name(target)
     ignored, categories = (set(map(table.name, names)) for names in (ignore, category))
     group, time = (name if name is None else table.name(name) for name in (group, time))
-    if target in ignored:
-        raise DataError(f"{quoted(target)} is the target, so it cannot be ignored.")
-    if target in (group, time):
-        raise DataError(
-            f"{quoted(target)} is the target, so it cannot be the group or the time."
-        )
+    if target in (*ignored, group, time):
+        roles = "it cannot be ignored, or be the group or the time"
+        raise DataError(f"{quoted(target)} is the target, so {roles}.")
     if task is not None:
         task = look_up("task", task, {t: t for t in ("classification", "regression")})
     elif target in categories:
@@ -79,18 +75,16 @@ def from_table(
     if not is_told:
         group = belonging.find_group(table, (n for n in names if n not in categories))
     used = [n for n in names if n not in ignored and n not in (group, "(row names)")]
-    has_categories = bool(categories - {target})
-    is_square = pixels.is_square(used, any_names=needs_pixels) and not has_categories
+    is_square = pixels.is_square(used, needs_pixels) and not categories - {target}
     images = pixels.as_images(table, used) if is_square else None
     if not images:
         check_size(table.source, len(table), len(table.columns), pixels=False)
-    if needs_pixels and has_categories:
-        raise DataError("filters need images, and a pixel cannot be a category.")
     if needs_pixels and not is_square:
         raise DataError(
             f"filters need images, but {table.source} has "
             f"{count(len(used), 'input column')}.\n  A row must be a square picture of "
-            "8x8 numbers or more. Leave any other column out with --ignore."
+            "8x8 numbers or more, with no category. Leave any other column out with "
+            "--ignore."
         )
 
     shape = (math.isqrt(len(used)),) * 2 if images or needs_pixels else ()
@@ -106,15 +100,14 @@ def from_table(
             return pixel if images else read_values(table, name, "number")
         return read_values(table, name, "category" if name in categories else None)
 
-    *columns, goal = _with_spellings([*map(read, names), goal], whole, bool(images))
+    *columns, goal = _sharing_spellings([*map(read, names), goal], table)
     learned = [c.feature if shape else features.learn(c, rows) for c in columns]
     if shape:  # All pixels share one scale, whether or not they are bytes.
         levels = (abs(v) for column in columns for v in column.values if v != GAP)
         top = float(images.brightest) if images else max(levels, default=0)
         learned = [f._replace(scale=top or 1.0, high=top) for f in learned]
-    schema = Schema(
-        learned, goal.feature, table.columns.index(target), shape, table.has_header
-    )
+    at = table.columns.index(target)
+    schema = Schema(learned, goal.feature, at, shape, table.has_header)
     if not schema.used:
         why = some([f"{quoted(f.name)}: {f.note}" for f in learned], 10)
         raise DataError(
@@ -132,9 +125,8 @@ def from_table(
         labels += belonging.group_labels(test, group) if test else []
         data = data._replace(group=Column(Feature(group, "category"), labels))
     if time:
-        data = data._replace(
-            time=belonging.read_time(table, time)._replace(is_asked_for=True)
-        )
+        asked = belonging.read_time(table, time)._replace(is_asked_for=True)
+        data = data._replace(time=asked)
     elif not is_told:
         data = data._replace(time=belonging.find_time(table, columns))
     if test is None:
@@ -161,9 +153,8 @@ def from_images(training: Pair, test: Pair | None = None) -> Dataset:
     images, table = training[0], as_table(training[1]).named(["label"])
     goal = read_target(table, "label", "classification")
     schema = Schema([], goal.feature, image=images.shape[1:])
-    data = Dataset(
-        schema, [], Images(images.pixels, *schema.image), goal.values, len(images), []
-    )
+    images = Images(images.pixels, *schema.image)  # Its brightest pixel is 255.
+    data = Dataset(schema, [], images, goal.values, len(images), [])
     if not test:
         return data
     schema.check_images(test[0])
@@ -203,10 +194,9 @@ def _notes(columns: list[Column], table: Table, whole: Table) -> list[str]:
                 twins.append(name)
         elif feature.kind == "number" and (odd := features.stray(values)) is not None:
             row = whole.lines.index(table.lines[values.index(odd)]) + 1
-            more = values.count(odd) - 1
-            strays.append(
-                f"{name} is {odd:g} in row {row:,}" + f" and {more} more" * bool(more)
-            )
+            others = values.count(odd) - 1
+            more = f" and {others} more" if others else ""
+            strays.append(f"{name} is {odd:g} in row {row:,}{more}")
     if merges:
         notes.append(f"Merged labels that differ in letter case: {some(merges, 5)}.")
     if twins:
@@ -226,15 +216,13 @@ def _notes(columns: list[Column], table: Table, whole: Table) -> list[str]:
     return notes
 
 
-def _with_spellings(columns: list[Column], table: Table, skip: bool) -> list[Column]:
-    """A column that shows no spelling of its own takes that of its file."""
-    for kind in [] if skip else ["number", "date"]:
-        if any(c.feature.kind == kind and not c.feature.spelling for c in columns):
-            shown = shown_spellings(table, kind)
-            usual = table.spellings.get(kind) or (
-                shown.pop() if len(shown) == 1 else ""
-            )
-            for j, (f, *_) in enumerate(columns):
-                if f.kind == kind and not f.spelling:
-                    columns[j] = columns[j]._replace(feature=f._replace(spelling=usual))
+def _sharing_spellings(columns: list[Column], table: Table) -> list[Column]:
+    """A column that shows no spelling of its own takes that of the others like it."""
+    usual = dict(table.spellings)
+    for kind in ["number", "date"]:
+        shown = {c.feature.spelling for c in columns if c.feature.kind == kind} - {""}
+        usual.setdefault(kind, shown.pop() if len(shown) == 1 else "")
+    for j, (feature, *_) in enumerate(columns):
+        spelling = feature.spelling or usual.get(feature.kind, "")
+        columns[j] = columns[j]._replace(feature=feature._replace(spelling=spelling))
     return columns

@@ -144,7 +144,7 @@ def fit(
         test = None if test is None else table_from(test)
         data, needs_pixels = table_from(data), bool(settings.filters)
         read = from_table(
-            data, target, ignore, category, task, test, needs_pixels, group, time
+            data, target, ignore, category, task, test, group, time, needs_pixels
         )
         del data, test  # Training has more need of their memory.
     work = read.rows * defaults.count_weights(read.schema, settings)
@@ -180,9 +180,8 @@ class _Run:
         options, is_first = self.options, not self.trials
         make_plan = defaults.for_filters if options.filters else defaults.for_network
         plan = make_plan(problem, options)
-        self.trials.append(
-            trial := Trial(problem, {"network": plan.network}, History())
-        )
+        trial = Trial(problem, {"network": plan.network}, History())
+        self.trials.append(trial)
         watched = problem.watched() if is_first else None
         tell = partial(self.tell, f"network{stage}")
         defaults.run(plan, problem, trial.history, tell, watched)
@@ -279,11 +278,8 @@ def is_folder(data: Any) -> bool:
     >>> is_folder("."), is_folder("iris")
     (True, False)
     """
-    return (
-        isinstance(data, (str, os.PathLike))
-        and os.path.isdir(data)
-        and data not in NAMES
-    )
+    is_path = isinstance(data, (str, os.PathLike))
+    return is_path and os.path.isdir(data) and data not in NAMES
 
 
 def _read_images(data: Any, labels: Any, test: Any) -> Dataset:

@@ -167,20 +167,12 @@ def dense(x: list[float], *units: tuple[list[float], float]) -> list[float]:
     return [sum(a * w for a, w in zip(x, weights)) + bias for weights, bias in units]
 
 
-def identity(x: list[float]) -> list[float]:
-    return x
-
-
 def relu(x: list[float]) -> list[float]:
     return [max(a, 0.0) for a in x]
 
 
 def leaky_relu(x: list[float], slope: float) -> list[float]:
     return [a if a > 0 else slope * a for a in x]
-
-
-def dropout(x: list[float], rate: float) -> list[float]:
-    return x  # It drops values only in training.
 
 
 def step(x: list[float]) -> list[float]:

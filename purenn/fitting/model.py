@@ -113,9 +113,7 @@ class Model:
         if self.schema.image:
             raise PurennError("importance is for a table's columns, not for pixels.")
         if not self.outcome:
-            raise PurennError(
-                "importance needs the test rows, which a loaded model lacks."
-            )
+            raise PurennError("importance needs test rows, which a loaded model lacks.")
         return column_effects.importance(self.outcome.trials)
 
     def inputs(self, data: Any) -> Matrix:

@@ -88,29 +88,23 @@ def from_document(document: dict[str, Any], source: Path) -> dict[str, Any]:
 
 
 def _schema(document: dict[str, Any]) -> Schema:
-    schema = Schema(
-        [_feature(entry) for entry in get(document, "columns", list)],
-        _feature(get(document, "target", dict)),
-        get(document, "target_at", int),
-        tuple(get(document, "image", list)),
-    )
-    names = [fold(feature.name) for feature in [*schema.features, schema.target]]
-    # A version 1 file lacks this key. A table with no header has its columns numbered
-    # from 1.
-    numbered = {*names} - {"target"} == {
-        str(j + 1) for j in range(len({*names} - {"target"}))
-    }
-    schema = schema._replace(has_header=bool(document.get("has_header", not numbered)))
+    features = [_feature(entry) for entry in get(document, "columns", list)]
+    target = _feature(get(document, "target", dict))
+    at, image = get(document, "target_at", int), tuple(get(document, "image", list))
+    names = [fold(feature.name) for feature in [*features, target]]
+    # A version 1 file lacks "has_header". With no header, the names are 1, 2 and so on.
+    own = set(names) - {"target"}
+    is_numbered = own == {str(j + 1) for j in range(len(own))}
+    has_header = bool(document.get("has_header", not is_numbered))
+    schema = Schema(features, target, at, image, has_header)
     require(len(set(names)) == len(names), "a column's name is repeated")
-    is_target = schema.target.kind == "number" or schema.target.width > 1
+    is_target = target.kind == "number" or target.width > 1
     require(is_target, "the target is neither a number nor two or more classes")
-    require(0 <= schema.target_at < len(names), '"target_at" is out of range')
-    is_size = [type(n) is int and n > 0 for n in schema.image] == [True, True]
-    require(
-        not schema.image
-        or (is_size and len(schema.used) in (0, math.prod(schema.image))),
-        '"image" is wrong',
-    )
+    require(0 <= at < len(names), '"target_at" is out of range')
+    if image:
+        is_size = [type(n) is int and n > 0 for n in image] == [True, True]
+        is_right = is_size and len(schema.used) in (0, math.prod(image))
+        require(is_right, '"image" is wrong')
     return schema
 
 
@@ -123,9 +117,8 @@ def _feature(entry: Any) -> Feature:
         labels = get(entry, "labels", list)
         plain = all(isinstance(label, (str, int, float)) for label in labels)
         distinct = plain and 0 < len(labels) == len(set(map(label_forms, labels)))
-        require(
-            distinct, f"the labels of {name!r:.60} are not distinct texts or numbers"
-        )
+        fault = f"the labels of {name!r:.60} are not distinct texts or numbers"
+        require(distinct, fault)
         return Feature(name, kind, note, labels=tuple(labels))
     mean, scale, low, high = (float(get(entry, k, float, int)) for k in _SCALED[:4])
     spelling, unit = get(entry, "spelling", str), get(entry, "unit", str)
@@ -142,8 +135,7 @@ def _network(document: dict[str, Any], key: str, schema: Schema) -> Network:
     check_fits_floats(network)
     sizes = network.input_width(), network.output_width(None)
     require(sizes == schema.sizes, "the network's sizes do not fit the columns")
-    ends_well = type(network.layers[-1]) is ACTIVATIONS[schema.output]
-    require(
-        ends_well or schema.task == "regression", f"the output is no {schema.output}"
-    )
+    if schema.target.labels:
+        ends_well = type(network.layers[-1]) is ACTIVATIONS[schema.output]
+        require(ends_well, f"the output is no {schema.output}")
     return network

@@ -20,7 +20,7 @@ so the weight should be log(9), which is 2.1972:
 
 from __future__ import annotations
 
-from itertools import chain, combinations_with_replacement
+from itertools import combinations_with_replacement, product
 from operator import mul
 from typing import Callable
 
@@ -98,10 +98,11 @@ def _derivatives(net: Network, x: Matrix, t: Matrix) -> tuple[Vector, Matrix]:
         rates = [pk * ((k == m) - pm) for pk, pm in zip(chances[k], chances[m])]
         weighted = [list(map(mul, a, rates)) for a in inputs]
         blocks[k, m] = blocks[m, k] = all_dots(weighted, inputs)
-    h = [
-        chain(*rows) for k in outputs for rows in zip(*(blocks[k, m] for m in outputs))
-    ]
-    return Vector(g), Matrix.unchecked(chain(*h), (len(g), len(g)))
+    h: list[float] = []
+    for k, i in product(outputs, range(len(inputs))):  # A row for each unknown.
+        for m in outputs:
+            h += blocks[k, m][i]
+    return Vector(g), Matrix.unchecked(h, (len(g), len(g)))
 
 
 def _network(w: Vector, outputs: int) -> Network:

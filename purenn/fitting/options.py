@@ -55,19 +55,12 @@ class Options(NamedTuple):
             raise PurennError("hidden needs at least one layer size, such as [32].")
         check_sizes([1, *hidden, 1])
         given = () if self.filters is None else self.filters
-        filters = tuple(
-            require_count("filters", n) for n in (given if is_list(given) else [given])
-        )
+        given = given if is_list(given) else [given]
+        filters = tuple(require_count("filters", n) for n in given)
         if len(filters) > 8 or max(filters, default=0) > 256:
-            raise PurennError(
-                "the limit is 8 convolutional layers, of 256 filters each."
-            )
-        counts = {
-            "the batch size": self.batch_size,
-            "epochs": self.epochs,
-            "folds": self.folds,
-        }
-        for name, value in counts.items():
+            raise PurennError("the limit is 8 convolutional layers of 256 filters.")
+        counts = ["the batch size", "epochs", "folds"]
+        for name, value in zip(counts, [self.batch_size, self.epochs, self.folds]):
             if value is not None:
                 require_count(name, value)
         if (self.folds or 0) > MOST_FOLDS:

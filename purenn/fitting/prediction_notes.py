@@ -27,13 +27,13 @@ def on_inputs(schema: Schema, table: Table) -> list[str]:
     >>> on_inputs(schema, Table(["age"], [[30], [300]]))
     ['the data, row 2, column "age": "300" is far outside the training range ...']
     """
-    notes: dict[bool, str] = {}
-    more: Counter[bool] = Counter()
+    firsts: dict[bool, str] = {}  # For labels and for values: the first odd cell.
+    totals: Counter[bool] = Counter()
     if schema.image:  # A few images are enough to show that the scale is another.
         table = table.only(range(min(len(table), 20)))
     for feature in schema.used:
-        values = feature.read(table)
-        if feature.kind == "category":
+        values, is_label = feature.read(table), bool(feature.labels)
+        if is_label:
             known = {"", *feature.labels}
             odd = [i for i, key in enumerate(values) if key not in known]
             what = "was never seen in training, so it counts as none of the labels"
@@ -41,22 +41,18 @@ def on_inputs(schema: Schema, table: Table) -> list[str]:
             margin = (feature.high - feature.low) / 2
             low, high = feature.low - margin, feature.high + margin
             odd = [i for i, v in enumerate(values) if v != GAP and not low <= v <= high]
-            span = f" ({feature.low:g} to {feature.high:g})" * (
-                feature.kind == "number"
-            )
-            what = (
-                f"is far outside the training range{span}, so the prediction is a guess"
-            )
-        if odd:
+            what = "is far outside the training range"
+            if feature.kind == "number":
+                what += f" ({feature.low:g} to {feature.high:g})"
+            what += ", so the prediction is a guess"
+        if odd and is_label not in firsts:
             cell = quoted(table[feature.name][odd[0]])
-            place, is_label = table.place(odd[0], feature.name), bool(feature.labels)
-            notes.setdefault(is_label, f"{place}: {cell} {what}.")
-            more[is_label] += len(odd)
-    return [
-        note
-        + f" The same goes for {count(more[key] - 1, 'more cell')}." * (more[key] > 1)
-        for key, note in notes.items()
-    ]
+            firsts[is_label] = f"{table.place(odd[0], feature.name)}: {cell} {what}."
+        totals[is_label] += len(odd)
+    for key in firsts:
+        if totals[key] > 1:
+            firsts[key] += f" The same goes for {count(totals[key] - 1, 'more cell')}."
+    return list(firsts.values())
 
 
 def on_score(schema: Schema, table: Table, answers: list[Any]) -> list[str]:
@@ -68,12 +64,9 @@ def on_score(schema: Schema, table: Table, answers: list[Any]) -> list[str]:
     ['Accuracy 0.500 on the 2 rows with "y".']
     """
     target = schema.target
-    rows = (
-        rows_with_target(table, target.name, target.labels)
-        if target.name in table
-        else []
-    )
-    if not rows:
+    if target.name not in table:
+        return []
+    if not (rows := rows_with_target(table, target.name, target.labels)):
         return []
     try:
         actual = target.read(table.only(rows))

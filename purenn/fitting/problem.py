@@ -48,10 +48,8 @@ class Problem(NamedTuple):
     @property
     def t(self) -> Matrix:
         """The training rows' targets, as the network should put them out."""
-        t = self.schema.targets(self.y)
-        return (
-            one_hot(t, self.schema.sizes[1]) if self.schema.output == "softmax" else t
-        )
+        t, outputs = self.schema.targets(self.y), self.schema.sizes[1]
+        return one_hot(t, outputs) if outputs > 1 else t
 
     def score(self, net: Network) -> float:
         """The network's accuracy or R squared on the test rows."""
@@ -106,9 +104,7 @@ def prepare(
     >>> prepare(table).notes
     ['Left out 1 row with no "y".']
     """
-    data = from_table(
-        table, target, ignore, category, task, test, group=group, time=time
-    )
+    data = from_table(table, target, ignore, category, task, test, group, time)
     split = splits.choose(data, None, seed, is_cheap=False)
     if test is None and data.rows < FEWEST_TO_SPLIT:
         split = splits.Split("training", [[*range(data.rows)]], split.units, [])
@@ -132,11 +128,9 @@ def pose(
     if data.images:
         x: list[Samples] = [data.images.only(training), data.images.only(tested)]
     else:
-        learned = (
-            schema.features
-            if schema.image
-            else [features.learn(column, training) for column in data.columns]
-        )
+        learned = schema.features  # Pixels keep the one scale that they share.
+        if not schema.image:
+            learned = [features.learn(column, training) for column in data.columns]
         if not any(feature.width for feature in learned):
             # A few rows may all be alike. Inputs of 0 then leave the models to guess.
             learned = [f._replace(scale=1e300) for f in schema.features]

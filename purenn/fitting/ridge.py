@@ -40,8 +40,7 @@ def ridge_line(x: Matrix, y: Vector, ridge: float | None = None) -> Line:
     """The line for this ridge term, or else for the one with the least cost."""
     # The line goes through the means. Measured from there, it needs no bias.
     x_mean, y_mean = x.mean(axis=0), y.mean()
-    columns = [column - mean for column, mean in zip(x.T, x_mean)]
-    x, y = Matrix(columns).T, y - y_mean
+    x, y = x - x_mean, y - y_mean
     # The weights are always a mix of the rows, w = X.T @ mix. With fewer rows than
     # columns, the mix takes fewer equations: (X @ X.T + ridge * I) @ mix = y.
     is_wide = len(x) < x.shape[1]

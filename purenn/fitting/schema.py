@@ -65,10 +65,10 @@ class Schema(NamedTuple):
 
     def targets(self, values: Sequence[Any]) -> Matrix:
         """These values of the target as one column: standardized, or class numbers."""
-        numbers = {label: float(i) for i, label in enumerate(self.target.labels)}
-        column = (
-            [numbers[v] for v in values] if numbers else self.target.inputs(values)[0]
-        )
+        if numbers := {label: float(i) for i, label in enumerate(self.target.labels)}:
+            column = [numbers[value] for value in values]
+        else:
+            [column] = self.target.inputs(values)
         return Matrix.unchecked(column, (len(column), 1))
 
     def answers(self, outputs: Matrix) -> list[Any]:
@@ -103,10 +103,8 @@ class Schema(NamedTuple):
     def check_images(self, images: Images) -> None:
         """Refuse images of another size than the model's."""
         if images.shape[1:] != self.image:
-            sizes = ["x".join(map(str, s)) for s in (images.shape[1:], self.image)]
-            raise DataError(
-                "these images are {} pixels, but the model takes {}.".format(*sizes)
-            )
+            given, own = ("x".join(map(str, s)) for s in (images.shape[1:], self.image))
+            raise DataError(f"the model takes images of {own} pixels, not of {given}.")
 
     def is_header(self, cells: Sequence[str], is_first: bool) -> bool:
         """Does this row name all used columns?

@@ -24,10 +24,9 @@ class Trial(NamedTuple):
     def answers(self) -> dict[str, list[Any]]:
         """Each model's answers on the test rows, and those of a "guess"."""
         schema, x = self.problem.schema, self.problem.test_x
-        counts = Counter(self.problem.y if schema.target.labels else ())
-        guess = max(
-            schema.target.labels, key=counts.__getitem__, default=schema.target.mean
-        )
+        guess: Any = schema.target.mean
+        if schema.target.labels:
+            guess = max(schema.target.labels, key=Counter(self.problem.y).__getitem__)
         found = {who: answers(schema, net, x) for who, net in self.nets.items()}
         return {"guess": [guess] * len(x), **found}
 
@@ -59,11 +58,8 @@ class Outcome(NamedTuple):
 
     def confusion(self) -> list[list[Any]]:
         """The network's confusion matrix, with the classes in the target's order."""
-        lists = (
-            self.answers["network"],
-            self.problem.test_y,
-            self.problem.schema.target.labels,
-        )
+        labels = self.problem.schema.target.labels
+        lists = self.answers["network"], self.problem.test_y, labels
         return confusion_matrix(*(list(map(str, each)) for each in lists)).tolist()
 
     def rare_classes(self) -> set[Any]:
@@ -75,11 +71,9 @@ class Outcome(NamedTuple):
     def found(self) -> dict[str, dict[str, int]]:
         """For each class: its test rows, and how many of them each model found."""
         y = self.problem.test_y
-        counts = {"rows": Counter(y)} | {
-            who: Counter(a for a, b in zip(given, y) if a == b)
-            for who, given in self.answers.items()
-            if who in self.trials[0].nets
-        }
+        counts = {"rows": Counter(y)}
+        for who in self.trials[0].nets:
+            counts[who] = Counter(a for a, b in zip(self.answers[who], y) if a == b)
         labels = self.problem.schema.target.labels
         return {str(c): {key: n[c] for key, n in counts.items()} for c in labels}
 
@@ -156,7 +150,6 @@ class Outcome(NamedTuple):
         answers = self.answers[rival], self.answers["network"]
         for unit, y, a, b in zip(self.units, self.problem.test_y, *answers):
             if only is None or y in only:
-                gains[unit] += (
-                    (a != y) - (b != y) if is_class else abs(a - y) - abs(b - y)
-                )
+                gain = (a != y) - (b != y) if is_class else abs(a - y) - abs(b - y)
+                gains[unit] += gain
         return list(gains.values())

@@ -54,12 +54,9 @@ class Split(NamedTuple):
 def choose(data: Dataset, folds: int | None, seed: int, is_cheap: bool) -> Split:
     """The split that suits the data. `folds` overrules what was not asked for."""
     n, has_test = data.rows, len(data.y) > data.rows
-    if has_test and (folds or 1) > 1:
-        raise PurennError("give a test file or a number of folds, not both.")
-    if data.time and data.time.is_asked_for and (has_test or folds):
-        raise PurennError(
-            "--time tests on the latest rows, so leave out --test and --folds."
-        )
+    is_by_time = bool(data.time and data.time.is_asked_for)
+    if sum([has_test, is_by_time, (folds or 1) > 1]) > 1:
+        raise PurennError("give only one of --test, --folds and --time.")
     units = _with_groups(data, _copies(data))
     notes: list[str] = []
     if has_test:
@@ -72,7 +69,8 @@ def choose(data: Dataset, folds: int | None, seed: int, is_cheap: bool) -> Split
         return Split("test", [list(range(n, len(data.y)))], units, notes)
     if (folds or 1) == 1 and not data.group and _is_truth_table(data):
         return Split("training", [list(range(n))], range(n), notes)
-    if folds is None and data.time and (split := _latest(data, data.time)):
+    time = data.time if is_by_time or folds is None else None
+    if time and (split := _latest(data, time)):
         return split._replace(refit=is_cheap)
 
     if data.group:
@@ -90,9 +88,8 @@ def choose(data: Dataset, folds: int | None, seed: int, is_cheap: bool) -> Split
     dates = [quoted(f.name) for f in data.schema.used if f.kind == "date"]
     if dates and folds is None:
         fact = f"The test rows are not the latest by {dates[0]}."
-        notes.append(
-            Remark("time", fact, f" To test a forecast, pass --time {dates[0]}.")
-        )
+        way_out = f" To test a forecast, pass --time {dates[0]}."
+        notes.append(Remark("time", fact, way_out))
     by_class = bool(data.schema.target.labels)
     if (folds or (FOLDS if is_cheap else 1)) == 1:
         if len(aside := held_out(data.y, by_class, units, seed)) > 1:

@@ -17,6 +17,8 @@ from purenn.data.remarks import Remark
 from purenn.data.table import Table
 from purenn.errors import DataError, count, quoted
 
+_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,14})([.,]0)?")
+
 
 def read_target(
     table: Table, name: str, task: str | None = None, as_written: bool = False
@@ -38,9 +40,7 @@ def read_target(
         if task is None and few and len(labels := labels_in(cells)) > len(numbers):
             held = ", ".join(map(str, labels))
             fact = f"{where} has one number written in two ways: it holds {held}."
-            way_out = (
-                "Say what these are, with --task classification or --task regression."
-            )
+            way_out = "Pass --task classification or --task regression to say which."
             raise DataError(Remark("task", fact, f"\n  {way_out}"))
         if task is None and few and all(number.is_integer() for number in numbers):
             column = None
@@ -53,16 +53,12 @@ def read_target(
             rule = f" Classes must repeat, and the limit is {MAX_LABELS:,}."
             raise DataError(Remark("classes", fact, rule + elsewhere))
         # A file's 0 and 1 are answered as numbers, but its 007 stays as written.
-        whole = [
-            re.fullmatch(r"(0|-?[1-9][0-9]{0,14})([.,]0)?", str(c)) for c in labels
-        ]
+        whole = [_WHOLE.fullmatch(str(label)) for label in labels]
         if table.from_file and all(whole):
             labels = tuple(int(found[1]) for found in whole if found)
         column = Column(Feature(name, "category", labels=labels), match(labels, cells))
     if is_constant or len(column.feature.labels) == 1:
-        fact = (
-            f"{where} is {quoted(cells[0])} in all its rows: there is nothing to learn."
-        )
+        fact = f"{where} is {quoted(cells[0])} in all rows: there is nothing to learn."
         raise DataError(Remark("target", fact, elsewhere))
     return column
 
@@ -91,9 +87,8 @@ def with_target(
     note = f"Left out {count(len(table) - len(rows), 'row')} with no {quoted(name)}."
     words = set(column) - {"", "?", *(column[i] for i in rows)}
     if words and kind_of(table, name) == "text":
-        way_out = (
-            f" If {quoted(min(words))} is a class, pass --category for the column."
-        )
+        word = quoted(min(words))
+        way_out = f" If {word} is a class, pass --category for the column."
         note = Remark("no-target", note, way_out)
     notes.append(note)
     return table.only(rows)

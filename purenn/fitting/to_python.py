@@ -46,7 +46,9 @@ def python_source(schema: Schema, network: Network) -> str:
     >>> names["predict"]({"size": 8})
     'large'
     """
-    layers, target = describe_layers(network, exact=False), schema.target
+    target, layers = schema.target, describe_layers(network, exact=False)
+    # These two change nothing in a prediction.
+    layers = [each for each in layers if each["type"] not in ("identity", "dropout")]
     if not schema.used:
         needed = ["predict", "from_pixels"]
         tables = ["inputs = from_pixels", f"PIXELS = {schema.sizes[0]}"]
@@ -101,12 +103,12 @@ def _entry(start: str, arguments: list[Any]) -> list[str]:
 
 def _arguments(feature: Feature) -> list[Any]:
     if feature.kind != "category":
-        return [feature.mean, feature.scale] + [True] * (feature.spelling == ",")
+        has_comma = [True] if feature.spelling == "," else []
+        return [feature.mean, feature.scale, *has_comma]
     forms = [*lookup(feature.labels), *map(str, feature.labels)]
     # MicroPython knows no Unicode forms, and only the cases of a to z.
-    forms += [
-        f for form in forms if not form.isascii() for f in (form.upper(), form.title())
-    ]
+    foreign = [form for form in forms if not form.isascii()]
+    forms += [*map(str.upper, foreign), *map(str.title, foreign)]
     forms += [unicodedata.normalize(kind, f) for f in forms for kind in ("NFC", "NFD")]
     numbers = {label: j for j, label in enumerate(feature.labels)}
     pairs = zip(forms, match(feature.labels, forms))

@@ -12,7 +12,7 @@ import textwrap
 from typing import Any
 
 from purenn.data.features import Feature
-from purenn.errors import printable, quoted, some
+from purenn.errors import count, printable, quoted, some
 from purenn.fitting.schema import Schema
 from purenn.fitting.scoring import Outcome
 from purenn.nn.network import Network
@@ -56,28 +56,24 @@ def summarize(outcome: Outcome, network: Network, line: dict[str, Any] | None) -
 def task(outcome: Outcome) -> str:
     """What was learned, from how many rows."""
     target, rows = outcome.problem.schema.target, outcome.problem.rows
+    aim = f"{quoted(target.name)}, from {rows:,} rows."
     if not target.labels:
-        return (
-            f"Regression: predict the number {quoted(target.name)}, from {rows:,} rows."
-        )
+        return f"Regression: predict the number {aim}"
     labels = some([printable(str(label)) for label in target.labels])
-    return (
-        f"Classification: predict {quoted(target.name)}, from {rows:,} rows. "
-        f"It has {len(target.labels)} classes: {labels}."
-    )
+    classes = f"It has {len(target.labels)} classes: {labels}."
+    return f"Classification: predict {aim} {classes}"
 
 
 def tested_on(outcome: Outcome) -> str:
     """Which rows the scores are about."""
-    count = len(outcome.problem.test_y)
+    rows, folds = len(outcome.problem.test_y), count(len(outcome.trials), "fold")
     return {
-        "held-out": f"Scores on {count:,} held-out rows",
-        "cross-validation": f"Scores on {count:,} rows, each held out once, in "
-        f"{len(outcome.trials)} fold{'s' * (len(outcome.trials) > 1)}",
-        "latest": f"Scores on the {count:,} latest rows",
-        "test": f"Scores on {count:,} test rows",
+        "held-out": f"Scores on {rows:,} held-out rows",
+        "cross-validation": f"Scores on {rows:,} rows, each held out once, in {folds}",
+        "latest": f"Scores on the {rows:,} latest rows",
+        "test": f"Scores on {rows:,} test rows",
         "training": "No row of this table can be spared for a test, so the scores and "
-        f"the verdict are about fitting these {count} rows, not about new ones.",
+        f"the verdict are about fitting these {rows} rows, not about new ones.",
     }[outcome.problem.tested_on]
 
 
@@ -94,7 +90,7 @@ def scores(outcome: Outcome, network: Network) -> list[list[str]]:
         "previous": "always the previous value",
         "linear": "linear model",
         "dense": dense and f"dense {_sizes(dense)}",
-        "network": f"{_sizes(network)}, {epochs:,} epoch{'s' * (epochs != 1)}",
+        "network": f"{_sizes(network)}, {count(epochs, 'epoch')}",
     }
     rows = [["", "accuracy"] if target.labels else ["", "R2", "typical error"]]
     for who, name in names.items():
@@ -107,13 +103,11 @@ def scores(outcome: Outcome, network: Network) -> list[list[str]]:
 
 
 def _sizes(network: Network) -> str:
-    first, *arrays = (w for name, w in network.params.items() if name[0] == "W")
+    weights = [w for name, w in network.params.items() if name[0] == "W"]
+    widths = [str(w.shape[1]) for w in weights]
     if network.layers[0].affine():
-        return "network " + "-".join(
-            map(str, [*first.shape, *(w.shape[1] for w in arrays)])
-        )
-    filters = ",".join(str(w.shape[1]) for w in [first, *arrays[:-1]])
-    return f"convolutional, {filters} filters"
+        return f"network {len(weights[0])}-{'-'.join(widths)}"
+    return f"convolutional, {','.join(widths[:-1])} filters"
 
 
 def verdict(outcome: Outcome) -> str:
@@ -125,7 +119,7 @@ def verdict(outcome: Outcome) -> str:
         rival, name, part = "dense", "dense network", "filters"
     if guess := outcome.unbeaten_guess(rival):
         return f"Unclear: neither model does better than {GUESSES[guess]}."
-    winner, count = outcome.verdict(rival), len(outcome.problem.test_y)
+    winner, rows = outcome.verdict(rival), len(outcome.problem.test_y)
     if outcome.problem.tested_on == "training":
         return {
             "network": "The hidden layer helped: the network fits these rows better "
@@ -140,10 +134,10 @@ def verdict(outcome: Outcome) -> str:
     if winner == rival:
         lead = f"the {name}'s lead is more than luck explains"
         return f"The {part} did not help: {lead}. {advice}"
-    if (units := len(set(outcome.units))) < min(count, 6):  # 5 wins in 5 may be luck.
+    if (units := len(set(outcome.units))) < min(rows, 6):  # 5 wins in 5 may be luck.
         return f"Unclear: too few groups or times were held out, only {units}."
-    if count < FEW_TEST_ROWS:
-        return f"Unclear: {count} rows are too few to tell if the {part} helped."
+    if rows < FEW_TEST_ROWS:
+        return f"Unclear: {rows} rows are too few to tell if the {part} helped."
     about = " if the filters helped" if rival == "dense" else ""
     doubt = "row by row, neither model leads by more than luck explains"
     return f"Unclear{about}: {doubt}. {advice}"
@@ -158,26 +152,22 @@ def coefficients(
     if len(columns) > max(4, most // 20):
         return "", []
     what = quoted(target.name)
-    if target.labels:
-        what = (
-            "each class's score"
-            if columns is line
-            else f"the log-odds of {quoted(target.labels[1])}"
-        )
+    if columns is line:
+        what = "each class's score"
+    elif target.labels:
+        what = f"the log-odds of {quoted(target.labels[1])}"
     heading = f"What one unit more adds to {what}, in the linear model"
     if any(feature.labels for feature in schema.used):
         heading += ". A label is compared with its column's first."
-    scales = (
-        f.scale if not f.labels else 0.5 for f in schema.used for _ in range(f.width)
-    )
+    inputs = [feature for feature in schema.used for _ in range(feature.width)]
+    scales = [0.5 if feature.labels else feature.scale for feature in inputs]
     scale_of = dict(zip(schema.input_names(), scales))
     *names, intercept = next(iter(columns.values()))
     names.sort(key=lambda n: -scale_of[n] * max(abs(c[n]) for c in columns.values()))
     rows = [["", *map(_short, columns)]] if columns is line else []
     for name in [*names[:most], intercept]:
-        rows.append(
-            [_short(name, 30), *(f"{c[name] + 0.0:+.4g}" for c in columns.values())]
-        )
+        figures = [f"{column[name] + 0.0:+.4g}" for column in columns.values()]
+        rows.append([_short(name, 30), *figures])
     if names[most:]:
         rows.insert(-1, [f"{len(names) - most} with less effect", *[""] * len(columns)])
     return heading, rows
@@ -188,10 +178,10 @@ def importance(
 ) -> tuple[str, list[list[str]]]:
     """A heading, and a table of each column's permutation importance."""
     metric = "accuracy" if schema.target.labels else "R2"
-    rows = [["", *next(iter(falls.values()))]] + [
-        [_short(name, 40), *(f"{round(fall, 3) + 0.0:.3f}" for fall in each.values())]
-        for name, each in falls.items()
-    ]
+    rows = [["", *next(iter(falls.values()))]]
+    for name, each in falls.items():
+        figures = [f"{round(fall, 3) + 0.0:.3f}" for fall in each.values()]
+        rows.append([_short(name, 40), *figures])
     return f"How far {metric} falls when a column of the test rows is shuffled", rows
 
 
@@ -243,26 +233,25 @@ def _confusion(outcome: Outcome) -> str:
     counts = outcome.confusion()
     if len(names) < 30:  # More could never fit.
         rows = [[name, *map(str, row)] for name, row in zip(names, counts)]
-        if (grid := aligned([["", *names], *rows])).index("\n") <= 80:
-            return (
-                f"The network's answers (across) for each actual class (down)\n{grid}"
-            )
+        grid = aligned([["", *names], *rows])
+        if grid.index("\n") <= 80:
+            heading = "The network's answers (across) for each actual class (down)"
+            return f"{heading}\n{grid}"
     mistakes = sorted(
-        (-count, names[i], names[j])
+        (-n, names[i], names[j])
         for i, row in enumerate(counts)
-        for j, count in enumerate(row)
-        if count and i != j
+        for j, n in enumerate(row)
+        if n and i != j
     )
-    rows = [[f"{a} taken for {b}", str(-count)] for count, a, b in mistakes[:5]]
+    rows = [[f"{a} taken for {b}", str(-n)] for n, a, b in mistakes[:5]]
     return "The network's commonest mistakes\n" + aligned(rows) if rows else ""
 
 
 def _columns(schema: Schema) -> str:
-    lines = (
-        ["  pixels, all on one scale up to 1: {} x {}".format(*schema.image)]
-        if schema.image
-        else []
-    )
+    lines = []
+    if schema.image:
+        height, width = schema.image
+        lines.append(f"  pixels, all on one scale up to 1: {height} x {width}")
     for kind, handling in HANDLING.items():
         names = [
             printable(f.name) + (f" ({detail(f)})" if detail(f) else "")
@@ -291,6 +280,5 @@ def _short(name: object, most: int = 20) -> str:
 
 def wrap(text: str, indent: int = 0) -> str:
     """Prose in lines of up to 80 characters."""
-    return textwrap.fill(
-        text, 80, subsequent_indent=" " * indent, break_on_hyphens=False
-    )
+    margin = " " * indent
+    return textwrap.fill(text, 80, subsequent_indent=margin, break_on_hyphens=False)

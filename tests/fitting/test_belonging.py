@@ -183,13 +183,13 @@ def test_with_both_a_group_and_a_time_no_group_is_cut():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"group": "y"}, "cannot be the group"),
+        ({"group": "y"}, "or be the group"),
         ({"time": "y"}, "or the time"),
         ({"group": "frm"}, 'no column "frm"'),
         ({"group": "same"}, "has 1 value"),
         ({"time": "same"}, "too few times"),
         ({"time": "farm"}, "holds text"),
-        ({"time": "x", "folds": 3}, "leave out --test and --folds"),
+        ({"time": "x", "folds": 3}, "only one of --test, --folds and --time"),
     ],
 )
 def test_a_group_or_time_that_cannot_work_is_refused(options, message):

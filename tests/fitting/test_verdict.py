@@ -70,7 +70,7 @@ def test_copies_do_not_leak_but_natural_repeats_count():
     assert fit(hours, flips * 3, epochs=1).scores["notes"] == []
     notes = fit(X, flips, test=(X[:5], flips[:5]), epochs=1).scores["notes"]
     assert "5 test rows of 5" in notes[0]
-    with pytest.raises(PurennError, match="not both"):
+    with pytest.raises(PurennError, match="only one of"):
         fit(X, flips, test=(X, flips), folds=3)
 
 
