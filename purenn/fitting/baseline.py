@@ -15,6 +15,7 @@ from purenn.fitting.newton import logistic_regression
 from purenn.fitting.options import Options
 from purenn.fitting.problem import Problem
 from purenn.fitting.ridge import MOST_EQUATIONS, ridge_line
+from purenn.fitting.schema import Schema
 from purenn.learn.history import History
 from purenn.linalg import Matrix, Vector
 from purenn.linalg.regression import least_squares
@@ -52,7 +53,7 @@ def linear_model(
     # With no penalty, weights would grow for ever where a line separates the classes.
     penalty = 1e-4 if whole else inputs / len(x) / outputs**2
     progress = progress or (lambda done, epochs: None)
-    if not is_solvable(problem):
+    if not is_solvable(schema, len(x)):
         # Training takes the mean over the rows, where the penalty is for their sum.
         options = Options(weight_decay=penalty / len(x), epochs=epochs, seed=seed)
         return _trained(problem, options, progress)
@@ -66,15 +67,16 @@ def linear_model(
     return Network.from_weights({"W1": Matrix([line.weights]).T, "B1": [line.bias]})
 
 
-def is_solvable(problem: Problem) -> bool:
-    """Is its linear model small enough to be solved, and so to have coefficients?
+def is_solvable(schema: Schema, rows: int) -> bool:
+    """Is the linear model small enough to be solved, and so to have coefficients?
 
     >>> from purenn import prepare, read_table
-    >>> [is_solvable(prepare(read_table(name))) for name in ("iris", "digits")]
-    [True, False]
+    >>> iris, digits = (prepare(read_table(name)).schema for name in ("iris", "digits"))
+    >>> is_solvable(iris, rows=150), is_solvable(digits, rows=1797)
+    (True, False)
     """
-    rows, (inputs, outputs) = len(problem.x), problem.schema.sizes
-    if problem.schema.target.labels:
+    inputs, outputs = schema.sizes
+    if schema.target.labels:
         return (inputs + 1) * outputs <= MOST_UNKNOWNS
     return min(rows, inputs) <= MOST_EQUATIONS and rows * inputs <= MOST_NUMBERS
 

@@ -235,13 +235,13 @@ def _advice(plan: defaults.Plan, trial: Trial, options: Options) -> Advice:
 
 def assemble(outcome: Outcome, nets: dict[str, Network], advice: Advice) -> Model:
     """The model of these networks, with the outcome's scores, verdict and findings."""
-    problem = outcome.problem
+    schema, rows = outcome.problem.schema, len(outcome.problem.x)
     outcome = outcome._replace(findings=_findings(outcome, advice))
     scores, linear = outcome.as_json(), nets.get("linear")
-    if linear and is_solvable(problem) and not problem.schema.image:
-        scores["coefficients"] = column_effects.coefficients(problem.schema, linear)
+    if linear and is_solvable(schema, rows) and not schema.image:
+        scores["coefficients"] = column_effects.coefficients(schema, linear)
     summary = summarize(outcome, nets["network"], scores.get("coefficients"))
-    return Model(problem.schema, nets["network"], linear, scores, summary, outcome)
+    return Model(schema, nets["network"], linear, scores, summary, outcome)
 
 
 def _findings(outcome: Outcome, advice: Advice) -> list[Finding]:

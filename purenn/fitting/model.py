@@ -15,6 +15,7 @@ from purenn.data.reading import table_from
 from purenn.data.table import Table
 from purenn.errors import DataError, PurennError
 from purenn.fitting import column_effects, model_files
+from purenn.fitting.baseline import is_solvable
 from purenn.fitting.schema import Schema
 from purenn.fitting.scoring import Outcome
 from purenn.fitting.to_python import python_source
@@ -95,7 +96,8 @@ class Model:
         """
         if self.schema.image or not self.linear:
             raise PurennError("only a finished model of a table has coefficients.")
-        if "coefficients" not in self.scores:
+        rows = self.scores.get("rows", 0)  # A version 1 file lists no coefficients.
+        if "coefficients" not in self.scores and not is_solvable(self.schema, rows):
             raise PurennError(
                 "the linear model is too large to solve exactly, so its coefficients "
                 "have not converged. Fit fewer columns, or use importance()."

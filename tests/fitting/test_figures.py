@@ -77,7 +77,7 @@ def test_a_line_that_is_too_large_to_solve_still_parts_grades_of_a_sum():
     x = [[random.gauss(0, 1) for _ in range(12)] for _ in range(1000)]
     rows = [[*row, f"grade {i // 100}"] for i, row in enumerate(sorted(x, key=sum))]
     problem = prepare(Table(None, rows))
-    assert not is_solvable(problem)
+    assert not is_solvable(problem.schema, len(problem.x))
     assert problem.score(linear_model(problem)) > 0.85
 
 

@@ -50,6 +50,12 @@ def test_a_tables_model_of_any_version_opens_for_good(name):
     assert load(EXAMPLES / f"{name}.json").predict([row]) == [100 + 4 * 10]
 
 
+def test_a_version_1_model_gives_its_coefficients():
+    # By hand: the line is 100 + 10 * (size - 10) / 2.
+    found = load(VERSION_1).coefficients()
+    assert (found["size"], found["(intercept)"]) == (5, 50)
+
+
 def test_a_version_2_model_of_images_opens_for_good():
     # By hand: the sums of the 2x2 windows are 4, 8, 12 and 20, less 1. The largest is
     # 19, which batch norm makes (19 - 3) / 2 * 0.5 + 1 = 5.
