@@ -19,7 +19,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 from random import Random
 from typing import Any
@@ -90,11 +90,12 @@ def importance(trials: list[Trial]) -> dict[str, dict[str, float]]:
     return dict(sorted(falls.items(), key=lambda item: -item[1]["network"]))
 
 
-def leaks(trial: Trial) -> Iterator[Finding]:
+def leaks(trial: Trial, units: int) -> Iterator[Finding]:
     """Do some columns give the target away? If it takes them all, that is the rule.
 
     A copy of the target makes any model look perfect, but will not be there for the
-    rows that one really wants to predict.
+    rows that one really wants to predict. `units` counts the table's rows as the
+    verdict does, with a group or the copies of a row as one.
 
     >>> from purenn import fit
     >>> rows = [{"day": i % 7, "km": 1.6 * i, "miles": i} for i in range(40)]
@@ -110,7 +111,7 @@ def leaks(trial: Trial) -> Iterator[Finding]:
     for feature in schema.used:
         values = list(zip(*(next(columns) for _ in range(feature.width))))
         if schema.target.labels:
-            tells = _tells_classes(values, list(t), not feature.labels)
+            tells = _tells_classes(values, list(t), units, not feature.labels)
         else:
             tells = not feature.labels and _tells_numbers([v for (v,) in values], y)
         if tells:
@@ -142,16 +143,16 @@ def _exact_sum(schema: Schema, x: Matrix, t: Vector) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _tells_classes(values: Sequence[Any], y: list[Any], is_ordered: bool) -> bool:
+def _tells_classes(values: list[Any], y: list[Any], units: int, ordered: bool) -> bool:
     pairs = sorted(zip(values, y))
     groups = [Counter(c for _, c in rows) for _, rows in groupby(pairs, lambda p: p[0])]
     wrong = len(y) - sum(max(group.values()) for group in groups)
     if wrong > 0.02 * (len(y) - max(Counter(y).values())):
         return False
-    # Values that never repeat match any labels, unless their order does so too.
+    # Values that repeat only within a unit match any labels, unless they are in order.
     runs = len(list(groupby(max(group, key=group.__getitem__) for group in groups)))
-    is_telling = 4 * len(groups) <= len(y) or (is_ordered and runs <= len(set(y)))
-    return is_telling and len(set(y)) > 1
+    do_repeat = 4 * len(groups) <= min(units, len(y))
+    return len(set(y)) > 1 and (do_repeat or (ordered and runs <= len(set(y))))
 
 
 def _tells_numbers(values: list[float], y: list[float]) -> bool:

@@ -252,7 +252,8 @@ def _findings(outcome: Outcome, advice: Advice) -> list[Finding]:
     if len(outcome.trials) > 1:  # One fold's curve says less than all folds' scores.
         found = [finding for finding in found if finding.code != "overfit"]
     if "linear" in nets and problem.tested_on != "training":
-        found += column_effects.leaks(trial)
+        units = len(set(outcome.units)) * problem.rows // len(outcome.units)
+        found += column_effects.leaks(trial, units)
         line, network = outcome.score("linear"), outcome.score("network")
         # A gap of 0.1 is plain to see. Half of that counts if it is beyond luck.
         gap = 0.05 if outcome.verdict() == "linear" else 0.1

@@ -208,3 +208,17 @@ def test_dates_in_no_order_are_mixed_and_a_note_names_the_option():
     assert scores["tested_on"] == "cross-validation"
     assert 'pass --time "day"' in " ".join(scores["notes"])
     assert fit(rows, time="day", epochs=1).scores["tested_on"] == "latest"
+
+
+@pytest.mark.parametrize("name", ["entry", "subject"])
+def test_values_that_repeat_only_within_a_unit_are_no_leak(name):
+    random = Random(0)
+    cases = [[random.random(), random.random(), random.choice("ab")] for _ in range(30)]
+    rows = [[i // 5 if name == "subject" else i, *cases[i // 5]] for i in range(150)]
+
+    def findings(names):
+        return fit(Table(names, rows), epochs=1).scores["findings"]
+
+    assert "leak" not in findings([name, "u", "v", "y"])
+    rows = [[*row, row[-1].upper() * 2] for row in rows]
+    assert "leak" in findings([name, "u", "v", "copy", "y"])
