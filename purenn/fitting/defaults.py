@@ -16,6 +16,7 @@ The settings follow from the size of the data, by the same rules for every table
 from __future__ import annotations
 
 import math
+from collections import Counter
 from random import Random
 from typing import Any, Callable, NamedTuple
 
@@ -211,8 +212,13 @@ def run(
     """
     schema, x, optimizer, seen = problem.schema, problem.x, plan.optimizer, 0
     t, decay = schema.targets(problem.y), optimizer.weight_decay
-    if schema.target.labels:  # Such a fall makes the right class only 1% more probable.
-        history.negligible = 0.01
+    if schema.target.labels:
+        # A loss is large or small next to that of a guess, which gives each class its
+        # share of the rows. Where a class is rare, even that loss is small. With many
+        # classes it is large, but the last gains matter no less, so it is capped.
+        shares = [rows / len(x) for rows in Counter(problem.y).values()]
+        guess = min(1, -sum(share * math.log(share) for share in shares)) or 1
+        history.negligible = guess / 100
 
     def after_batch(size: int) -> None:
         nonlocal seen
@@ -225,8 +231,8 @@ def run(
         progress(seen / len(x), plan.epochs)
 
     def patience(history: History) -> float:
-        if schema.target.labels:
-            return max(2, plan.patience * min(1, 2 * history.loss[-1]))
+        if schema.target.labels and history.loss[-1] < guess / 2:
+            return max(2, plan.patience * history.loss[-1] / (guess / 2))
         return plan.patience
 
     def go(epochs: int, patience: Patience, schedule: Schedule) -> None:

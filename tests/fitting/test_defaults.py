@@ -61,3 +61,12 @@ def test_a_decay_that_was_asked_for_is_kept():
     problem = prepare(Table(None, [[k % 7 + 0.5, k / 3] for k in range(30)]))
     plan = for_network(problem, Options(weight_decay=0.25))
     assert (plan.optimizer.weight_decay, plan.decay_follows_loss) == (0.25, False)
+
+
+def test_training_waits_for_a_rare_class():
+    """Its loss is small from the start, which must not pass for having levelled off."""
+    random = Random(1)
+    x = [[random.gauss(0, 1) for _ in range(4)] for _ in range(1500)]
+    y = ["rare" if math.hypot(a - 0.5, b) < 0.2 else "usual" for a, b, *_ in x]
+    found = fit(x, y, test=(x, y)).scores["found"]["rare"]
+    assert found["network"] > found["rows"] / 2
