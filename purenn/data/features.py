@@ -192,12 +192,15 @@ def encode(
         )
 
     def inputs_of(some: Sequence[int]) -> Iterable[Sequence[float]]:
-        pairs = zip(features, values)
-        return zip(*chain(*(f.inputs([v[i] for i in some]) for f, v in pairs)))
+        """These rows' inputs. Each feature gives columns, and `zip` turns them."""
+        columns: list[list[float]] = []
+        for feature, cells in zip(features, values):
+            columns += feature.inputs([cells[i] for i in some])
+        return zip(*columns)
 
     if len(rows) * width < MAX_INPUTS // 25:
         return Matrix.unchecked(chain(*inputs_of(rows)), (len(rows), width))
-    # An array takes 8 bytes a number, where a float takes 32.
+    # Each further number takes 8 bytes in an array, where a float takes 32.
     pieces = (rows[start : start + 500] for start in range(0, len(rows), 500))
     return Rows([array("d", row) for piece in pieces for row in inputs_of(piece)])
 

@@ -150,6 +150,6 @@ def _is_like(cell: str, sorts: set[str | None]) -> bool:
 
 def _tally(row: Row, numeric: Sorts) -> tuple[int, int]:
     """Its words and its values, in the columns that hold numbers."""
-    filled = [j for j in numeric if not is_gap(row.cell(j))]
-    values = sum(_is_like(row.cell(j), numeric[j]) for j in filled)
+    filled = [(j, c) for j, c in enumerate(row.cells) if j in numeric and not is_gap(c)]
+    values = sum(_is_like(cell, numeric[j]) for j, cell in filled)
     return len(filled) - values, values

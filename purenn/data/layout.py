@@ -116,7 +116,7 @@ def _with_data(
         if names and cells and fold(cells[0]) == names[0]:
             if [fold(cell) for cell in cells] == names and len(names) > 1:
                 repeats.append(row.line)
-                row = Row(row.line, cells := [])
+                row, cells = Row(row.line, []), []
         is_note = any(cells) and not any(cells[1:]) and _NOTE.match(cells[0])
         if not any(cells):
             waiting += [row] if known else []
@@ -127,7 +127,7 @@ def _with_data(
             yield row
             waiting, is_wide = [], len(cells) > 1
     if repeats:
-        more = f" and {count(len(repeats) - 1, 'more line')}" * (len(repeats) > 1)
+        more = f" and {count(len(repeats) - 1, 'more line')}" if repeats[1:] else ""
         notes.append(f"Skipped line {repeats[0]}{more}, where the header is repeated.")
     if remarks := [row.line for row in waiting if any(row.cells)]:
         notes.append(f"Skipped the notes below the table, from line {remarks[0]}.")

@@ -122,21 +122,17 @@ def decoded(data: bytes, name: str, encoding: str, form: str = "CSV") -> str:
     except LookupError:
         raise DataError(f"there is no encoding {quoted(encoding)}.") from None
     except UnicodeError as error:
-        before = data[: getattr(error, "start", 0)]
-        raise _not_text(name, before, encoding, form) from None
-    if "\0" in text:  # A binary file has these, and so has UTF-16 read as UTF-8.
-        raise _not_text(name, data.partition(b"\0")[0], encoding, form)
-    return text.replace("\ufeff", "")
-
-
-def _not_text(name: str, before: bytes, encoding: str, form: str) -> DataError:
-    """The error for a fault after these bytes. It names the other usual encodings."""
+        line = len((data[: getattr(error, "start", 0)] + b".").splitlines())
+        fact = f"{name}, line {line}: this is not {encoding} text."
+    else:
+        if "\0" not in text:
+            return text.replace("\ufeff", "")
+        line = len((text[: text.index("\0")] + ".").splitlines())
+        fact = f"{name}, line {line} holds a NUL character, so it is not plain text."
     usual = ["utf-8", "cp1252", "gbk", "cp932", "utf-16"]
     others = [each for each in usual if each != codecs.lookup(encoding).name]
-    line = len((before + b".").splitlines())
     way_out = (
         f"\n  Save it as {form} again, or name its encoding with --encoding. The "
         f"usual ones are\n  {', '.join(others)}."
     )
-    fact = f"{name}, line {line}: this is not {encoding} text."
-    return DataError(Remark("encoding", fact, way_out))
+    raise DataError(Remark("encoding", fact, way_out))

@@ -27,8 +27,8 @@ _LINE = re.compile(r"[^\r\n]+(?:\r\r?\n|\r|\n)?|\r\r?\n|\r|\n")
 class Row(NamedTuple):
     """A row's cells, and the line that it starts on.
 
-    >>> Row(1, ["a", "", "b"]).filled, Row(1, ["a"]).cell(5)
-    (2, '')
+    >>> Row(1, ["a", "", "b"]).filled
+    2
     """
 
     line: int
@@ -37,9 +37,6 @@ class Row(NamedTuple):
     @property
     def filled(self) -> int:
         return sum(map(bool, self.cells))
-
-    def cell(self, j: int) -> str:
-        return self.cells[j] if j < len(self.cells) else ""
 
 
 def split(text: str, separator: str, source: str | None) -> Iterator[Row]:

@@ -54,7 +54,7 @@ def linear_model(
     penalty = 1e-4 if whole else inputs / len(x) / outputs**2
     progress = progress or (lambda done, epochs: None)
     if not is_solvable(schema, len(x)):
-        # Training takes the mean over the rows, where the penalty is for their sum.
+        # Decay does the penalty's job. It is for the mean of the rows, not their sum.
         options = Options(weight_decay=penalty / len(x), epochs=epochs, seed=seed)
         return _trained(problem, options, progress)
     if schema.target.labels:

@@ -20,7 +20,7 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import accumulate, groupby
 from random import Random
 from typing import Any
 
@@ -66,15 +66,15 @@ def importance(trials: list[Trial]) -> dict[str, dict[str, float]]:
     given: dict[tuple[str | None, str], list[Any]] = defaultdict(list)
     for problem, nets, _ in trials:
         n = len(problem.test_y)
-        rows = (random.sample(range(n), n) * wanted)[: -(-wanted * n // tested)]
+        rows = (random.sample(range(n), n) * wanted)[: math.ceil(wanted * n / tested)]
         x = problem.test_x.take_rows(rows)
         actual += [problem.test_y[i] for i in rows]
         # A few test rows have too little to swap, so they borrow from training rows.
         source = problem.test_x if n >= 10 else problem.x
         other = source.take_rows(random.choices(range(len(source)), k=len(rows)))
-        spans, start = {}, 0
-        for feature in problem.schema.used:  # A category's inputs move together.
-            spans[feature.name] = start, (start := start + feature.width)
+        used = problem.schema.used  # A category's inputs move together.
+        ends = accumulate(feature.width for feature in used)
+        spans = {f.name: (end - f.width, end) for f, end in zip(used, ends)}
         for name in [None, *names]:
             a, b = spans.get(name or "", (0, 0))
             pairs = zip(x.rows(), other.rows())

@@ -11,10 +11,11 @@ each split.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from purenn.data import features, pixels
+from purenn.data.columns import shown_spellings
 from purenn.data.features import GAP, Column, Feature, read_values
 from purenn.data.idx import Images
 from purenn.data.labels import merged
@@ -216,13 +217,14 @@ def _notes(columns: list[Column], table: Table, whole: Table) -> list[str]:
     return notes
 
 
-def _sharing_spellings(columns: list[Column], table: Table) -> list[Column]:
-    """A column that shows no spelling of its own takes that of the others like it."""
+def _sharing_spellings(columns: list[Column], table: Table) -> Iterator[Column]:
+    """A column that shows no spelling of its own takes that of its file."""
     usual = dict(table.spellings)
-    for kind in ["number", "date"]:
-        shown = {c.feature.spelling for c in columns if c.feature.kind == kind} - {""}
-        usual.setdefault(kind, shown.pop() if len(shown) == 1 else "")
-    for j, (feature, *_) in enumerate(columns):
-        spelling = feature.spelling or usual.get(feature.kind, "")
-        columns[j] = columns[j]._replace(feature=feature._replace(spelling=spelling))
-    return columns
+    for column in columns:
+        feature, kind = column.feature, column.feature.kind
+        if kind in ("number", "date") and column.values and not feature.spelling:
+            if kind not in usual:
+                shown = shown_spellings(table, kind)
+                usual[kind] = shown.pop() if len(shown) == 1 else ""
+            feature = feature._replace(spelling=usual[kind])
+        yield column._replace(feature=feature)

@@ -199,6 +199,7 @@ class _Run:
         """The last trial's model, with the scores of the trials that were tested."""
         if not self.trials:
             raise KeyboardInterrupt  # Nothing has been learned yet.
+        # The linear model is the last one of a trial.
         finished = [trial for trial in self.trials if "linear" in trial.nets]
         usable = finished or self.trials  # Half a network is better than none.
         split, (problem, nets, history) = self.split, usable[-1]

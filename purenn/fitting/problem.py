@@ -132,7 +132,7 @@ def pose(
         if not schema.image:
             learned = [features.learn(column, training) for column in data.columns]
         if not any(feature.width for feature in learned):
-            # A few rows may all be alike. Inputs of 0 then leave the models to guess.
+            # A few rows may all be alike. A huge scale makes their inputs 0.
             learned = [f._replace(scale=1e300) for f in schema.features]
         schema = schema._replace(features=learned)
         values = [c.values for c, f in zip(data.columns, learned) if f.width]

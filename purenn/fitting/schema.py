@@ -109,14 +109,14 @@ class Schema(NamedTuple):
     def is_header(self, cells: Sequence[str], is_first: bool) -> bool:
         """Does this row name all used columns?
 
-        A first row need only name most of them, or hold no data. `align` can then say
+        A first row need only name half of them, or hold no data. `align` can then say
         which columns are missing.
         """
         found, columns = set(map(fold, cells)) - {""}, [*self.features, self.target]
         named = [fold(feature.name) in found for feature in self.used]
         labels = {fold(label) for feature in columns for label in feature.labels}
         is_data = found & labels or any(is_value(c) or is_gap(c) for c in found)
-        is_likely = 2 * sum(named) > len(named) or (not is_data and all(cells[1:]))
+        is_likely = 2 * sum(named) >= len(named) or (not is_data and all(cells[1:]))
         return self.has_header and (all(named) or (is_first and is_likely))
 
     def align(self, table: Table) -> Table:

@@ -104,6 +104,7 @@ class Outcome(NamedTuple):
         tests = [None, rare] if (rare := self.rare_classes()) else [None]
         level = verdict.LEVEL / len(tests)
         winners = {verdict.compare(self._gains(rival, only), level) for only in tests}
+        # To `compare`, the rival is always "linear".
         if "network" in winners and network > linear:
             return "network"
         return rival if "linear" in winners and linear > network else "unclear"

@@ -57,17 +57,18 @@ def choose(data: Dataset, folds: int | None, seed: int, is_cheap: bool) -> Split
     is_by_time = bool(data.time and data.time.is_asked_for)
     if sum([has_test, is_by_time, (folds or 1) > 1]) > 1:
         raise PurennError("give only one of --test, --folds and --time.")
-    units = _with_groups(data, _copies(data))
+    copies, are_natural = _copies(data)
+    units = _with_groups(data, range(len(copies)) if are_natural else copies)
     notes: list[str] = []
     if has_test:
+        rows = f"of {len(data.y) - n:,} can be found among the training rows"
         if seen := sum(unit < n for unit in units[n:]):
             how = f", by {quoted(data.group.feature.name)}" if data.group else ""
-            notes.append(
-                f"{count(seen, 'test row')} of {len(data.y) - n:,} can be found among "
-                f"the training rows{how}, so the scores are too good."
-            )
+            rows += f"{how}, so the scores are too good"
+        if seen := seen or sum(first < n for first in copies[n:]):
+            notes.append(f"{count(seen, 'test row')} {rows}.")
         return Split("test", [list(range(n, len(data.y)))], units, notes)
-    if (folds or 1) == 1 and not data.group and _is_truth_table(data):
+    if (folds or 1) == 1 and not data.group and _is_truth_table(data, copies):
         return Split("training", [list(range(n))], range(n), notes)
     time = data.time if is_by_time or folds is None else None
     if time and (split := _latest(data, time)):
@@ -130,21 +131,22 @@ def held_out(
     return [i for i in fifth if not by_class or counts[y[units[i]]] > 1]
 
 
-def _copies(data: Dataset) -> Sequence[int]:
-    """For each row, the first row with the same inputs, unless repeats are natural.
+def _copies(data: Dataset) -> tuple[list[int], bool]:
+    """For each row, the first row with the same inputs. And are such repeats natural?
 
     They are if most of the rows that the columns allow do occur, as in a truth table.
     A new row is then likely to be a repeat too.
     """
     if images := data.images:
         view, size = memoryview(bytes(images.pixels)), images.size
-        return firsts([[view[i : i + size] for i in range(0, len(view), size)]])
-    n = data.rows
-    telling = [column for column in _inputs(data) if not counts_rows(column.values[:n])]
+        return firsts([[view[i : i + size] for i in range(0, len(view), size)]]), False
+    n, inputs = data.rows, _inputs(data)
+    telling = [column for column in inputs if not counts_rows(column.values[:n])]
     copies = firsts(column.values for column in telling)
     allowed = math.prod(float(allowed_values(column, n)) for column in telling)
-    is_natural = not telling or len(set(copies[:n])) > allowed / 2
-    return range(len(data.y)) if is_natural else copies
+    if telling and len(set(copies[:n])) <= allowed / 2:
+        return copies, False
+    return firsts(column.values for column in inputs), True
 
 
 def _with_groups(data: Dataset, units: Sequence[int]) -> Sequence[int]:
@@ -172,7 +174,7 @@ def _latest(data: Dataset, time: Column) -> Split | None:
             f"{name} has too few times to hold out the latest ones. (A group has only "
             "its earliest time.)\n  Leave out --time."
         )
-    latest = [i for i, when in enumerate(times) if later[0] <= when != GAP]
+    latest = [i for i, when in enumerate(times) if later[0] <= when < GAP]
     blocks = [bisect_left(later, when) * BLOCKS // len(later) for when in times]
     held = "groups" if data.group else "rows"
     fact = f"This is a time series, so the latest {held} by {name} are held out."
@@ -203,14 +205,15 @@ def _inputs(data: Dataset) -> list[Column]:
     return [c for c, f in zip(data.columns, data.schema.features) if f.width]
 
 
-def _is_truth_table(data: Dataset) -> bool:
+def _is_truth_table(data: Dataset, copies: list[int]) -> bool:
     """Do yes-or-no inputs come in every combination, each time with the same answer?
 
     One that is written out many times can be tested on like any other table.
     """
-    columns = [column.values for column in _inputs(data)]
-    if not all(len(set(values)) == 2 for values in columns):
-        return False
-    cases, answers = len(set(zip(*columns))), len(set(zip(*columns, data.y)))
-    is_whole = answers == cases == 2 ** len(columns) > data.rows / FOLDS
-    return is_whole and bool(data.schema.target.labels or len(set(data.y)) == 2)
+    inputs, cases = _inputs(data), len(set(copies))
+    return (
+        cases == 2 ** len(inputs) > data.rows / FOLDS
+        and all(len(set(column.values)) == 2 for column in inputs)
+        and all(y == data.y[first] for y, first in zip(data.y, copies))
+        and bool(data.schema.target.labels or len(set(data.y)) == 2)
+    )

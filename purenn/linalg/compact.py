@@ -2,7 +2,8 @@
 
 In a `Matrix`, each entry is a Python float, which takes 32 bytes with its place in the
 tuple. For the 82 million weights of the smallest GPT-2, that is 2.6 GB. An `array("f")`
-holds bare numbers of 4 bytes, which is all that the model's file has.
+holds bare numbers of 4 bytes, which is all that the model's file has. The inputs of a
+large table are kept in arrays too, with all 8 bytes of each float.
 
 Only the storage differs. These are matrices, and a layer uses them as any other:
 

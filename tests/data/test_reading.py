@@ -166,6 +166,7 @@ def test_the_guess_about_the_header_can_be_overruled():
             id="row",
         ),
         (b"PK\3\4\x14\0", "Save it as CSV"),
+        (b"a,b\n1,2\n3,\0\n", "line 3 holds a NUL"),
         (b"SQLite format 3\0\x10\0", "Save it as CSV"),
     ],
 )

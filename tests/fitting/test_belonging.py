@@ -222,3 +222,9 @@ def test_values_that_repeat_only_within_a_unit_are_no_leak(name):
     assert "leak" not in findings([name, "u", "v", "y"])
     rows = [[*row, row[-1].upper() * 2] for row in rows]
     assert "leak" in findings([name, "u", "v", "copy", "y"])
+
+
+def test_a_test_file_that_repeats_the_training_rows_gets_a_note():
+    line = Table(["x", "y"], [[i, i + 0.5] for i in range(30)])
+    [note] = prepare(line, test=line).notes
+    assert note == "30 test rows of 30 can be found among the training rows."

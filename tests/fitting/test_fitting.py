@@ -329,3 +329,17 @@ def test_common_variants_in_letter_case_stay_apart_with_a_note():
     assert "differ only in letter case, and are kept apart" in " ".join(
         str(model).split()
     )
+
+
+def test_an_ignored_column_still_shows_the_files_decimal_mark(write):
+    path = write("qty;price;y\n" + "".join(f"{i};{i},5;{3 * i}\n" for i in range(30)))
+    model = fit(path, ignore="price", epochs=1)
+    assert model.predict([{"qty": "1.500"}]) == model.predict([{"qty": 1500}])
+
+
+def test_a_misspelt_header_is_not_predicted_as_a_row(write):
+    rows = [
+        {"shape": "ab"[i % 2], "col": "cde"[i % 3], "y": i + 0.5} for i in range(30)
+    ]
+    with pytest.raises(DataError, match='Did you mean "shap"'):
+        fit(rows, epochs=1).predict(write("shap,col,y,\na,c,1,\nb,d,2,\n"))
