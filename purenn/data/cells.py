@@ -196,6 +196,8 @@ def read_date(cell: Cell, first_year: int = 1969) -> Reading:
     if clock := _CLOCK.fullmatch(fold(cell)):
         return Reading(dict.fromkeys(DATE_ORDERS, _share_of_day(clock)))
     text, time = _split_time(_WEEKDAY.sub("", fold(cell)[:80]))
+    if quarter := re.fullmatch(r"([0-9]{4})[- ]?q([1-4])", text):
+        text = f"{quarter[1]}-{3 * int(quarter[2]) - 2}"  # Its first month.
     text = re.sub(r"(?<=[0-9])(st|nd|rd|th)\b", "", text)
     match = _DATE.fullmatch(re.sub(r"^([0-9]+)([a-z]{3})([0-9]+)$", r"\1 \2 \3", text))
     if not match:
