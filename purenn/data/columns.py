@@ -258,7 +258,9 @@ def _hint(
     shown = shown_spellings(table, kind)
     if known is not None and len(shown) == 1:
         return shown.pop()
-    if known is not None and known.spelling:
+    # Between semicolons a comma is hardly ever for thousands, whatever training had.
+    is_comma = table.separator == ";" and "," in str(cell)
+    if known and known.spelling and not (is_comma and known.spelling == "."):
         return known.spelling
     if kind == "date":  # Points go with the day first.
         return "day-first" if re.match(r"\D*[0-9]+\.", str(cell)) else ""
@@ -304,8 +306,6 @@ def _ambiguous(place: str, cell: Cell, spellings: list[str]) -> DataError:
         topic, doubt = "dates", "could be more than one date"
         orders = " or ".join(f"--dates {spelling}" for spelling in spellings)
         way_out = f"Pass {orders}, or write dates like 2024-03-31."
-    fact = (
-        f"{place}: {quoted(cell)} is ambiguous. It {doubt}, and the rest of the "
-        f"column does not settle it."
-    )
+    doubt += ", and the rest of the column does not settle it"
+    fact = f"{place}: {quoted(cell)} is ambiguous. It {doubt}."
     return DataError(Remark(topic, fact, f"\n  {way_out}"))

@@ -343,3 +343,11 @@ def test_a_misspelt_header_is_not_predicted_as_a_row(write):
     ]
     with pytest.raises(DataError, match='Did you mean "shap"'):
         fit(rows, epochs=1).predict(write("shap,col,y,\na,c,1,\nb,d,2,\n"))
+
+
+def test_a_comma_between_semicolons_is_not_taken_for_thousands(write):
+    rows = [{"m": 1.5 + i / 100, "age": 20 + i % 7, "y": i / 3} for i in range(30)]
+    model = fit(rows, epochs=1)
+    assert model.predict(write("m;age\n1.755;20\n")) == model.predict([[1.755, 20]])
+    with pytest.raises(DataError, match="--decimal comma"):
+        model.predict(write("m;age\n1,755;20\n"))
