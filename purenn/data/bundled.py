@@ -64,11 +64,9 @@ def points(
     spread, random = usual_noise if noise is None else noise, Random(seed)
     rows = []
     for i in range(count):
+        x, y = (random.gauss(at, spread) for at in curve(i % 2, i / count))
         # Four decimals hide the last digits, in which interpreters differ.
-        x, y = (
-            round(random.gauss(at, spread), 4) + 0.0 for at in curve(i % 2, i / count)
-        )
-        rows.append((x, y, i % 2))
+        rows.append((round(x, 4) + 0.0, round(y, 4) + 0.0, i % 2))
     return rows
 
 

@@ -15,9 +15,9 @@ from purenn.data.cells import fold
 from purenn.data.table import Table
 
 # These match names without their spaces and punctuation.
-_PERSON = "subject|participant|patient|student"
+_PERSON = "subject|subj|participant|patient|person|respondent|student"
 _NUMBER = "n|no|nr|num|number|index|idx|names"
-_GROUP = re.compile(f"({_PERSON})({_NUMBER}|id|name)?")
+_GROUP = re.compile(f"({_PERSON})({_NUMBER}|id|code|name)?")
 _COUNTER = re.compile(
     f"(s|sl|sr|serial|row|record|case|sample|obs|observation|{_PERSON})?({_NUMBER})?"
 )

@@ -163,11 +163,8 @@ def read_folder(folder: Path) -> list[tuple[Images, list[int]]]:
         name = os.path.join(os.path.normpath(home), match[1])
         part = "train" if match[2] == "train" else "test"
         sets.setdefault(name, {}).setdefault(f"{part}-{match[3]}", path)
-    here = [
-        paths
-        for name, paths in sets.items()
-        if len(sets) == 1 or name == os.path.join(os.path.normpath(folder), "")
-    ]
+    top = os.path.join(os.path.normpath(folder), "")
+    here = [paths for name, paths in sets.items() if len(sets) == 1 or name == top]
     if sets and not here:
         raise DataError(
             f"{folder} holds several sets of images: "

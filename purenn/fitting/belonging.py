@@ -17,7 +17,7 @@ from typing import Any
 
 from purenn.data.cells import label_key
 from purenn.data.columns import for_each, kind_of
-from purenn.data.features import GAP, Column, read_values
+from purenn.data.features import GAP, Column, Feature, read_values
 from purenn.data.identifiers import names_a_group, words_in
 from purenn.data.table import Table
 from purenn.errors import DataError, quoted
@@ -69,13 +69,19 @@ def find_group(table: Table, names: Iterable[str]) -> str | None:
     return None
 
 
+def holds_dates(feature: Feature) -> bool:
+    """Is this a column of dates or of years, in whatever order?"""
+    is_year = feature.kind == "number" and "year" in words_in(feature.name)
+    return is_year or feature.kind == "date"
+
+
 def read_time(table: Table, name: str) -> Column:
     """The dates or numbers of a column, even if it is no input."""
     kind = kind_of(table, name)
     if kind == "text":
         raise DataError(
             f"the time must be dates or numbers, but {quoted(name)} holds text.\n"
-            "  Write dates like 2024-03-31, or quarters as numbers like 2024.25."
+            "  Write dates like 2024-03-31, 2024-03 or 2024Q1, or number the times."
         )
     return read_values(table, name, kind)
 

@@ -26,7 +26,7 @@ from typing import Any
 
 from purenn.checks.diagnosis import Finding
 from purenn.errors import quoted, some
-from purenn.fitting.problem import answers, score
+from purenn.fitting.problem import answers
 from purenn.fitting.ridge import MOST_EQUATIONS, ridge_line
 from purenn.fitting.schema import Schema
 from purenn.fitting.scoring import Trial
@@ -81,7 +81,7 @@ def importance(trials: list[Trial]) -> dict[str, dict[str, float]]:
             mixed = Matrix([[*own[:a], *lent[a:b], *own[b:]] for own, lent in pairs])
             for who, net in nets.items():
                 given[name, who] += answers(problem.schema, net, mixed)
-    scores = {key: score(schema, each, actual) for key, each in given.items()}
+    scores = {key: schema.score(each, actual) for key, each in given.items()}
     models = sorted(trials[0].nets)
     falls = {
         name: {who: scores[None, who] - scores[name, who] for who in models}

@@ -12,7 +12,6 @@ from typing import Any
 from purenn.data.features import GAP
 from purenn.data.table import Table
 from purenn.errors import DataError, count, quoted
-from purenn.fitting.problem import score
 from purenn.fitting.schema import Schema
 from purenn.fitting.target import rows_with_target
 from purenn.learn.scores import r2, root_mean_squared_error
@@ -74,7 +73,7 @@ def on_score(schema: Schema, table: Table, answers: list[Any]) -> list[str]:
         return [f"No score: {str(error).splitlines()[0]}"]
     given = [answers[i] for i in rows]
     if target.labels:
-        text = f"Accuracy {score(schema, given, actual):.3f}"
+        text = f"Accuracy {schema.score(given, actual):.3f}"
     else:
         text = f"Typical error {root_mean_squared_error(given, actual):.4g}"
         if len(set(actual)) > 1:

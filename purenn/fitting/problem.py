@@ -19,7 +19,6 @@ from purenn.fitting import splits
 from purenn.fitting.dataset import Dataset, from_table
 from purenn.fitting.schema import Schema
 from purenn.learn.samples import Samples, output_pieces
-from purenn.learn.scores import accuracy, r2
 from purenn.linalg import Matrix
 from purenn.linalg.functions import one_hot
 from purenn.nn.network import Network
@@ -53,7 +52,7 @@ class Problem(NamedTuple):
 
     def score(self, net: Network) -> float:
         """The network's accuracy or R squared on the test rows."""
-        return score(self.schema, answers(self.schema, net, self.test_x), self.test_y)
+        return self.schema.score(answers(self.schema, net, self.test_x), self.test_y)
 
     def watched(self) -> tuple[Matrix, Matrix] | None:
         """Up to 200 test rows and their targets: enough for a loss curve.
@@ -139,13 +138,6 @@ def pose(
         x = [features.encode(schema.used, values, rows) for rows in (training, tested)]
     notes = [*data.notes, *split.notes]
     return Problem(schema, x[0], y, x[1], test_y, split.tested_on, data.rows, notes)
-
-
-def score(schema: Schema, given: Sequence[Any], actual: Sequence[Any]) -> float:
-    """Accuracy for classes, and R squared for a number."""
-    if schema.target.labels:  # As text, since a class may well be called 2.5.
-        return accuracy(list(map(str, given)), list(map(str, actual)))
-    return r2(given, actual)
 
 
 def answers(schema: Schema, net: Network, x: Samples) -> list[Any]:

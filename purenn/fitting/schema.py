@@ -19,7 +19,10 @@ from purenn.data.features import Feature
 from purenn.data.idx import Images
 from purenn.data.table import Table
 from purenn.errors import DataError, count, quoted, suggestion
+from purenn.learn.scores import accuracy, r2
 from purenn.linalg import Matrix
+
+_NO_NAME_FITS = "Did you use other names? If the file has no header, pass --header no."
 
 
 class Schema(NamedTuple):
@@ -78,6 +81,12 @@ class Schema(NamedTuple):
             return [y * target.scale + target.mean for y in outputs.entries]
         return [target.labels[i] for i in self.probabilities(outputs).argmax(axis=1)]
 
+    def score(self, given: Sequence[Any], actual: Sequence[Any]) -> float:
+        """Accuracy for classes, and R squared for a number."""
+        if self.target.labels:  # As text, since a class may well be called 2.5.
+            return accuracy(list(map(str, given)), list(map(str, actual)))
+        return r2(given, actual)
+
     def input_names(self) -> list[str]:
         """A name for each of the network's inputs.
 
@@ -133,7 +142,7 @@ class Schema(NamedTuple):
             others = [name for name in table.columns if fold(name) not in ours]
             hint = suggestion(missing[0], others)
             if others == table.columns and table.from_file:
-                hint = "Did you leave out the header? Then pass --header no."
+                hint = _NO_NAME_FITS
             raise DataError(
                 f"{table.source} lacks {len(missing)} of the model's columns: "
                 f"{', '.join(map(quoted, missing[:20]))}."

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from purenn.checks.diagnosis import Finding
 from purenn.fitting import verdict
-from purenn.fitting.problem import Problem, answers, score
+from purenn.fitting.problem import Problem, answers
 from purenn.learn.history import History
 from purenn.learn.scores import confusion_matrix, root_mean_squared_error
 from purenn.nn.network import Network
@@ -54,7 +54,7 @@ class Outcome(NamedTuple):
 
     def score(self, who: str) -> float:
         """Accuracy for classes, and R squared for a number."""
-        return score(self.problem.schema, self.answers[who], self.problem.test_y)
+        return self.problem.schema.score(self.answers[who], self.problem.test_y)
 
     def confusion(self) -> list[list[Any]]:
         """The network's confusion matrix, with the classes in the target's order."""
@@ -90,7 +90,7 @@ class Outcome(NamedTuple):
         """
         scores = {"mean": 0} | {who: self.score(who) for who in self.answers}
         best = max(scores["network"], scores[rival])
-        guesses = [who for who in ("guess", "mean", "previous") if who in scores]
+        guesses = [who for who in ("guess", "previous", "mean") if who in scores]
         return next((who for who in guesses if scores[who] >= best), None)
 
     def verdict(self, rival: str = "linear") -> str:

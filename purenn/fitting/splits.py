@@ -26,7 +26,7 @@ from purenn.data.features import GAP, Column
 from purenn.data.identifiers import counts_rows
 from purenn.data.remarks import Remark
 from purenn.errors import PurennError, count, quoted
-from purenn.fitting.belonging import FEWEST, allowed_values, firsts
+from purenn.fitting.belonging import FEWEST, allowed_values, firsts, holds_dates
 from purenn.fitting.dataset import Dataset
 
 FOLDS = 5
@@ -86,8 +86,7 @@ def choose(data: Dataset, folds: int | None, seed: int, is_cheap: bool) -> Split
     elif repeats := n - len(set(units)):
         fact = f"Found {count(repeats, 'row')} with the same inputs as another."
         notes.append(Remark("repeats", fact, f" Such copies {_TOGETHER}"))
-    dates = [quoted(f.name) for f in data.schema.used if f.kind == "date"]
-    if dates and folds is None:
+    if dates := [quoted(f.name) for f in data.schema.used if holds_dates(f)]:
         fact = f"The test rows are not the latest by {dates[0]}."
         way_out = f" To test a forecast, pass --time {dates[0]}."
         notes.append(Remark("time", fact, way_out))
@@ -172,7 +171,7 @@ def _latest(data: Dataset, time: Column) -> Split | None:
     if len(known) < FEWEST or len(later) < 2:
         raise PurennError(
             f"{name} has too few times to hold out the latest ones. (A group has only "
-            "its earliest time.)\n  Leave out --time."
+            "its earliest time.)\n  Leave out --time or --group."
         )
     latest = [i for i, when in enumerate(times) if later[0] <= when < GAP]
     blocks = [bisect_left(later, when) * BLOCKS // len(later) for when in times]
@@ -185,20 +184,29 @@ def _latest(data: Dataset, time: Column) -> Split | None:
 
 
 def _previous(data: Dataset, times: Sequence[float], latest: list[int]) -> list[Any]:
-    """For each latest row, the previous target with its labels, such as its shop.
+    """For each latest row, the previous target of its series, such as its shop.
 
     On a random walk no forecast is better. A network that happens to head the right way
     beats a line in every block, but that is one piece of luck, and not ten.
+
+    A table may hold one series, one for each mix of its labels, or one for each value
+    of a column such as a shop's number. The way that forecasts best is taken.
     """
-    labels = [column.values for column in _inputs(data) if column.feature.labels]
-    series = firsts(labels) or [0] * data.rows
+    y, inputs = data.y, _inputs(data)
     order = sorted(range(data.rows), key=times.__getitem__)
-    last = {series[order[0]]: data.y[order[0]]}
-    forecast = {}
-    for before, i in zip(order, order[1:]):
-        forecast[i] = last.get(series[i], data.y[before])
-        last[series[i]] = data.y[i]
-    return [forecast[i] for i in latest]
+
+    def forecast(series: Sequence[Any]) -> list[Any]:
+        last, found = {series[order[0]]: y[order[0]]}, {}
+        for before, i in zip(order, order[1:]):
+            found[i] = last.get(series[i], y[before])
+            last[series[i]] = y[i]
+        return [found[i] for i in latest]
+
+    one: Sequence[Any] = [0] * data.rows
+    ways = [one, firsts(c.values for c in inputs if c.feature.labels) or one]
+    ways += [c.values for c in inputs if len(set(c.values)) <= data.rows / FOLDS]
+    actual = [y[i] for i in latest]
+    return max(map(forecast, ways), key=lambda given: data.schema.score(given, actual))
 
 
 def _inputs(data: Dataset) -> list[Column]:

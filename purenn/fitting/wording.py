@@ -9,6 +9,7 @@
 from __future__ import annotations
 
 import textwrap
+from collections import Counter
 from typing import Any
 
 from purenn.data.features import Feature
@@ -135,7 +136,7 @@ def verdict(outcome: Outcome) -> str:
         lead = f"the {name}'s lead is more than luck explains"
         return f"The {part} did not help: {lead}. {advice}"
     if (units := len(set(outcome.units))) < min(rows, 6):  # 5 wins in 5 may be luck.
-        return f"Unclear: too few groups or times were held out, only {units}."
+        return f"Unclear: only {units} groups or times were held out, and it takes 6."
     if rows < FEW_TEST_ROWS:
         return f"Unclear: {rows} rows are too few to tell if the {part} helped."
     about = " if the filters helped" if rival == "dense" else ""
@@ -230,20 +231,15 @@ def _confusion(outcome: Outcome) -> str:
     names = [_short(label) for label in outcome.problem.schema.target.labels]
     if not names:
         return ""
-    counts = outcome.confusion()
     if len(names) < 30:  # More could never fit.
-        rows = [[name, *map(str, row)] for name, row in zip(names, counts)]
+        rows = [[name, *map(str, row)] for name, row in zip(names, outcome.confusion())]
         grid = aligned([["", *names], *rows])
         if grid.index("\n") <= 80:
             heading = "The network's answers (across) for each actual class (down)"
             return f"{heading}\n{grid}"
-    mistakes = sorted(
-        (-n, names[i], names[j])
-        for i, row in enumerate(counts)
-        for j, n in enumerate(row)
-        if n and i != j
-    )
-    rows = [[f"{a} taken for {b}", str(-n)] for n, a, b in mistakes[:5]]
+    pairs = zip(outcome.problem.test_y, outcome.answers["network"])
+    mistakes = Counter(f"{_short(a)} taken for {_short(b)}" for a, b in pairs if a != b)
+    rows = [[mistake, str(n)] for mistake, n in mistakes.most_common(5)]
     return "The network's commonest mistakes\n" + aligned(rows) if rows else ""
 
 

@@ -30,7 +30,7 @@ from purenn import History, PurennError, Table
 from purenn.fitting import dataset, defaults, splits
 from purenn.fitting.baseline import linear_model
 from purenn.fitting.options import Options
-from purenn.fitting.problem import answers, pose, score
+from purenn.fitting.problem import answers, pose
 
 SETS = {"tuning": range(45), "check": range(45, 60)}
 IN_QUALITY = ["iris", "penguin", "titanic", "auto", "mpg", "tips", "pima", "heart"]
@@ -104,7 +104,7 @@ def measure(model, problems):
     """Accuracy or R squared, over the test rows of all folds."""
     given = list(chain(*map(model, problems)))
     actual = [y for problem in problems for y in problem.test_y]
-    return score(problems[0].schema, given, actual)
+    return problems[0].schema.score(given, actual)
 
 
 def main(which="check"):

@@ -60,7 +60,9 @@ def test_rows_that_differ_only_in_their_count_are_no_copies_if_that_is_all():
     assert prepare(line, test=Table(["x", "y"], [[40, 1.5], [41, 2.5]])).notes == []
 
 
-@pytest.mark.parametrize("name", ["subject#", "Patient No.", "userId", "shop_id"])
+@pytest.mark.parametrize(
+    "name", ["subject#", "Patient No.", "userId", "shop_id", "subj_code"]
+)
 @pytest.mark.parametrize("form", ["{}", "P{:02}"])
 def test_a_repeating_identifier_is_the_group_and_no_input(name, form):
     who = [form.format(i % 10) for i in range(40)]
@@ -150,9 +152,10 @@ def test_other_columns_are_the_time_only_if_asked_for(name, values):
     assert 20 <= len(future) < 25
 
 
-def test_the_network_must_beat_the_previous_value_of_each_shop():
-    shops = [{"date": DAYS[i], "shop": "a", "y": 100.5 + i} for i in range(50)]
-    shops += [{"date": DAYS[i], "shop": "b", "y": -100.5 - i} for i in range(50)]
+@pytest.mark.parametrize(("a", "b"), [("north", "south"), (1, 2)])
+def test_the_network_must_beat_the_previous_value_of_each_shop(a, b):
+    shops = [{"date": DAYS[i], "shop": a, "y": 100.5 + i} for i in range(50)]
+    shops += [{"date": DAYS[i], "shop": b, "y": -100.5 - i} for i in range(50)]
     outcome = fit(shops, epochs=1).outcome
     before = [139.5 + i for i in range(10)]
     assert outcome.answers["previous"] == before + [-value for value in before]
@@ -160,6 +163,12 @@ def test_the_network_must_beat_the_previous_value_of_each_shop():
     for error, expected in [(0.9, "network"), (1.1, "unclear")]:
         answers = {"linear": [v + 50 for v in y], "network": [v + error for v in y]}
         assert outcome._replace(answers=outcome.answers | answers).verdict() == expected
+
+
+def test_a_label_that_changes_from_day_to_day_does_not_cut_a_series_in_pieces():
+    rows = [{"date": d, "weekday": f"{d:%a}", "y": i + 0.5} for i, d in enumerate(DAYS)]
+    previous = fit(rows, epochs=1).outcome.answers["previous"]
+    assert previous == [i + 0.5 for i in range(79, 99)]
 
 
 def test_the_score_of_the_previous_value_is_shown_for_a_time_series():
@@ -228,3 +237,9 @@ def test_a_test_file_that_repeats_the_training_rows_gets_a_note():
     line = Table(["x", "y"], [[i, i + 0.5] for i in range(30)])
     [note] = prepare(line, test=line).notes
     assert note == "30 test rows of 30 can be found among the training rows."
+
+
+def test_a_few_years_that_repeat_are_mixed_and_a_note_names_the_option():
+    problem = prepare(table(year=sorted(list(range(2005, 2020)) * 4)))
+    assert problem.tested_on == "held-out"
+    assert 'pass --time "year"' in problem.notes[0]

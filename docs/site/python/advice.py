@@ -15,7 +15,7 @@ from runs import Run, Settings
 from purenn.checks.diagnosis import Finding, all_signs
 from purenn.data.bundled import SHAPES
 from purenn.errors import count
-from purenn.fitting.problem import answers, score
+from purenn.fitting.problem import answers
 from purenn.fitting.scoring import Outcome
 
 # A score is judged by its errors, as a share of those that a mere guess makes.
@@ -96,7 +96,7 @@ def advise(run: Run, outcome: Outcome, before: Advice | None) -> Advice | None:
     if not (_is_flat(loss) or _is_too_slow(settings) or last_code == "data-limit"):
         return None
 
-    ours = score(run.schema, answers(run.schema, run.net, problem.x), problem.y)
+    ours = run.schema.score(answers(run.schema, run.net, problem.x), problem.y)
     if run.neighbours.best - ours < lead:
         return _blame_the_data(run, ours)
     return _advice(*_cause(settings, ours, seen), _cure(run, lead))

@@ -11,7 +11,7 @@ import math
 from statistics import fmean, mode
 from typing import NamedTuple
 
-from purenn.fitting.problem import Problem, score
+from purenn.fitting.problem import Problem
 
 MOST_ASKED = 400
 VOTERS = (1, 5, 15)  # One neighbour follows a fine pattern, and many see through noise.
@@ -37,6 +37,6 @@ def votes(problem: Problem) -> Votes:
     actual = [y[i] for i in asked]
 
     def score_of(voters: int) -> float:
-        return score(problem.schema, [vote(each[:voters]) for each in nearest], actual)
+        return problem.schema.score([vote(each[:voters]) for each in nearest], actual)
 
     return Votes(max(map(score_of, VOTERS)), score_of(math.ceil(len(y) / 10)))
