@@ -144,14 +144,15 @@ def _exact_sum(schema: Schema, x: Matrix, t: Vector) -> list[str]:
 
 
 def _tells_classes(values: list[Any], y: list[Any], units: int, ordered: bool) -> bool:
-    pairs = sorted(zip(values, y))
-    groups = [Counter(c for _, c in rows) for _, rows in groupby(pairs, lambda p: p[0])]
-    wrong = len(y) - sum(max(group.values()) for group in groups)
+    # Each value's commonest class comes last, and so is the one that the dict keeps.
+    pairs = Counter(zip(values, y))
+    class_of = dict(sorted(pairs, key=pairs.__getitem__))
+    wrong = sum(class_of[value] != c for value, c in zip(values, y))
     if wrong > 0.02 * (len(y) - max(Counter(y).values())):
         return False
     # Values that repeat only within a unit match any labels, unless they are in order.
-    runs = len(list(groupby(max(group, key=group.__getitem__) for group in groups)))
-    do_repeat = 4 * len(groups) <= min(units, len(y))
+    runs = len(list(groupby(class_of[value] for value in sorted(class_of))))
+    do_repeat = 4 * len(class_of) <= min(units, len(y))
     return len(set(y)) > 1 and (do_repeat or (ordered and runs <= len(set(y))))
 
 

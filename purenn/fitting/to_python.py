@@ -7,7 +7,6 @@ become code.
 
 from __future__ import annotations
 
-import inspect
 import re
 import textwrap
 import unicodedata
@@ -84,8 +83,10 @@ def python_source(schema: Schema, network: Network) -> str:
 
 def _functions(needed: list[str]) -> list[str]:
     """The text of these functions in `exported.py`, and of all that they call."""
+    from inspect import getsource  # Slow to load, and seldom needed.
+
     names, found = set(needed), []
-    for text in inspect.getsource(exported).split("\n\n\n"):
+    for text in getsource(exported).split("\n\n\n"):
         if (name := re.match(r"def (\w+)", text)) and name[1] in names:
             found.append(text)
             names.update(re.findall(r"(\w+)\(", text))  # Its helpers come further down.
