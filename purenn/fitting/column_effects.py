@@ -121,9 +121,11 @@ def leaks(trial: Trial, units: int) -> Iterator[Finding]:
         yield Finding("leak", f"The column {alone[0]} alone tells {ending}")
     elif alone:
         yield Finding("leak", f"Each of the columns {some(alone, 6)} tells {ending}")
-    elif 0 < len(terms := _exact_sum(schema, x, t)) < min(len(schema.used), len(y) / 4):
-        names = some(terms, 6)
-        yield Finding("leak", f"A weighted sum of {names} gives exactly {ending}")
+    elif problem.score(trial.nets["linear"]) > 0.9:  # Or else the line has no such sum.
+        terms = _exact_sum(schema, x, t)
+        if 0 < len(terms) < min(len(schema.used), len(y) / 4):
+            names = some(terms, 6)
+            yield Finding("leak", f"A weighted sum of {names} gives exactly {ending}")
 
 
 def _exact_sum(schema: Schema, x: Matrix, t: Vector) -> list[str]:

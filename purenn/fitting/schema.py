@@ -19,7 +19,7 @@ from purenn.data.features import Feature
 from purenn.data.idx import Images
 from purenn.data.table import Table
 from purenn.errors import DataError, count, quoted, suggestion
-from purenn.learn.scores import accuracy, r2
+from purenn.learn.scores import r2
 from purenn.linalg import Matrix
 
 _NO_NAME_FITS = "Did you use other names? If the file has no header, pass --header no."
@@ -83,8 +83,8 @@ class Schema(NamedTuple):
 
     def score(self, given: Sequence[Any], actual: Sequence[Any]) -> float:
         """Accuracy for classes, and R squared for a number."""
-        if self.target.labels:  # As text, since a class may well be called 2.5.
-            return accuracy(list(map(str, given)), list(map(str, actual)))
+        if self.target.labels:
+            return float(sum(a == b for a, b in zip(given, actual)) / len(actual))
         return r2(given, actual)
 
     def input_names(self) -> list[str]:
