@@ -70,8 +70,8 @@ def find_group(table: Table, names: Iterable[str]) -> str | None:
 
 
 def holds_dates(feature: Feature) -> bool:
-    """Is this a column of dates or of years, in whatever order?"""
-    is_year = feature.kind == "number" and "year" in words_in(feature.name)
+    """Is this a column of dates, or of years enough for a fifth to be the latest?"""
+    is_year = "year" in words_in(feature.name) and feature.high - feature.low >= 4
     return is_year or feature.kind == "date"
 
 
