@@ -22,8 +22,6 @@ from purenn.errors import DataError, count, quoted, suggestion
 from purenn.learn.scores import r2
 from purenn.linalg import Matrix
 
-_NO_NAME_FITS = "Did you use other names? If the file has no header, pass --header no."
-
 
 class Schema(NamedTuple):
     """The handling of every column. The target is a number or a category too.
@@ -122,11 +120,12 @@ class Schema(NamedTuple):
         which columns are missing.
         """
         found, columns = set(map(fold, cells)) - {""}, [*self.features, self.target]
-        named = [fold(feature.name) in found for feature in self.used]
+        names = {fold(feature.name) for feature in self.used}
         labels = {fold(label) for feature in columns for label in feature.labels}
-        is_data = found & labels or any(is_value(c) or is_gap(c) for c in found)
-        is_likely = 2 * sum(named) >= len(named) or (not is_data and all(cells[1:]))
-        return self.has_header and (all(named) or (is_first and is_likely))
+        data = {c for c in found if c in labels or is_value(c) or is_gap(c)}
+        has_half = 2 * len(names & (found - data)) >= len(names)
+        is_likely = has_half or (not data and all(cells[1:]))
+        return self.has_header and (names <= found or (is_first and is_likely))
 
     def align(self, table: Table) -> Table:
         """The table, once it is clear that it has every column that is used.
@@ -142,7 +141,7 @@ class Schema(NamedTuple):
             others = [name for name in table.columns if fold(name) not in ours]
             hint = suggestion(missing[0], others)
             if others == table.columns and table.from_file:
-                hint = _NO_NAME_FITS
+                hint = "Did you use other names? With no header, pass --header no."
             raise DataError(
                 f"{table.source} lacks {len(missing)} of the model's columns: "
                 f"{', '.join(map(quoted, missing[:20]))}."

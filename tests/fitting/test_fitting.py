@@ -351,3 +351,9 @@ def test_a_comma_between_semicolons_is_not_taken_for_thousands(write):
     assert model.predict(write("m;age\n1.755;20\n")) == model.predict([[1.755, 20]])
     with pytest.raises(DataError, match="--decimal comma"):
         model.predict(write("m;age\n1,755;20\n"))
+
+
+def test_a_label_that_is_its_columns_name_does_not_make_a_row_the_header(write):
+    rows = [{"cat": ["cat", "dog"][i % 2], "kg": i, "y": i / 3} for i in range(30)]
+    model = fit(rows, epochs=1)
+    assert model.predict(write("cat,4\n")) == model.predict([["cat", 4]])
