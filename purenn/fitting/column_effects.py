@@ -140,8 +140,8 @@ def _exact_sum(schema: Schema, x: Matrix, t: Vector) -> list[str]:
     misses = line(x) - t
     if misses @ misses > 1e-6 * len(t):
         return []
-    owners = [feature.name for feature in schema.used for _ in range(feature.width)]
-    names = [quoted(name) for name, w in zip(owners, line.weights) if abs(w) > 0.001]
+    terms = zip(schema.owners, line.weights)
+    names = [quoted(feature.name) for feature, w in terms if abs(w) > 0.001]
     return list(dict.fromkeys(names))
 
 

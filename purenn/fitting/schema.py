@@ -42,6 +42,11 @@ class Schema(NamedTuple):
         return [feature for feature in self.features if feature.width]
 
     @property
+    def owners(self) -> list[Feature]:
+        """For each of the network's inputs, the feature that makes it."""
+        return [feature for feature in self.features for _ in range(feature.width)]
+
+    @property
     def sizes(self) -> tuple[int, int]:
         """How many inputs and how many outputs the network has."""
         outputs = len(self.target.labels) if self.output == "softmax" else 1

@@ -160,8 +160,7 @@ def coefficients(
     heading = f"What one unit more adds to {what}, in the linear model"
     if any(feature.labels for feature in schema.used):
         heading += ". A label is compared with its column's first."
-    inputs = [feature for feature in schema.used for _ in range(feature.width)]
-    scales = [0.5 if feature.labels else feature.scale for feature in inputs]
+    scales = [0.5 if feature.labels else feature.scale for feature in schema.owners]
     scale_of = dict(zip(schema.input_names(), scales))
     *names, intercept = next(iter(columns.values()))
     names.sort(key=lambda n: -scale_of[n] * max(abs(c[n]) for c in columns.values()))

@@ -68,9 +68,8 @@ def gallery(model: Model) -> dict[str, Callable[[], Picture]]:
 
 def _input_names(schema: Schema) -> list[str]:
     """The inputs' names. A date needs no unit, since a picture shows it as a date."""
-    features = [feature for feature in schema.used for _ in range(feature.width)]
     names = schema.input_names()
-    for i, feature in enumerate(features):
+    for i, feature in enumerate(schema.owners):
         if feature.kind == "date":
             names[i] = feature.name
     return names
@@ -93,7 +92,7 @@ class _View:
         self.x = outcome.problem.test_x.take_rows(self.rows)
         self.nets = {"linear model": model.linear, "network": model.network}
         # One-hot inputs are not scaled.
-        used = [feature for feature in self.schema.used for _ in range(feature.width)]
+        used = self.schema.owners
         self.mean, self.scale = (
             [f.mean for f in used] or 0,
             [f.scale for f in used] or 1,
