@@ -64,7 +64,7 @@ class Plan(NamedTuple):
     batch_size: int
     seed: int
     settle: bool
-    decay_follows_loss: bool = False
+    decay_follows_loss: bool
 
 
 def for_network(problem: Problem, options: Options) -> Plan:

@@ -59,8 +59,12 @@ class Options(NamedTuple):
         filters = tuple(require_count("filters", n) for n in given)
         if len(filters) > 8 or max(filters, default=0) > 256:
             raise PurennError("the limit is 8 convolutional layers of 256 filters.")
-        counts = ["the batch size", "epochs", "folds"]
-        for name, value in zip(counts, [self.batch_size, self.epochs, self.folds]):
+        counts = {
+            "the batch size": self.batch_size,
+            "epochs": self.epochs,
+            "folds": self.folds,
+        }
+        for name, value in counts.items():
             if value is not None:
                 require_count(name, value)
         if (self.folds or 0) > MOST_FOLDS:
