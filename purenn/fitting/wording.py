@@ -237,8 +237,8 @@ def _confusion(outcome: Outcome) -> str:
             heading = "The network's answers (across) for each actual class (down)"
             return f"{heading}\n{grid}"
     pairs = zip(outcome.problem.test_y, outcome.answers["network"])
-    mistakes = Counter(f"{_short(a)} taken for {_short(b)}" for a, b in pairs if a != b)
-    rows = [[mistake, str(n)] for mistake, n in mistakes.most_common(5)]
+    mistakes = Counter((a, b) for a, b in pairs if a != b).most_common(5)
+    rows = [[f"{_short(a)} taken for {_short(b)}", str(n)] for (a, b), n in mistakes]
     return "The network's commonest mistakes\n" + aligned(rows) if rows else ""
 
 

@@ -21,6 +21,7 @@ from purenn import (
 from purenn.fitting.options import Options
 from purenn.fitting.problem import prepare
 from purenn.fitting.splits import deal
+from purenn.fitting.wording import summarize
 from purenn.learn.optimizers import OPTIMIZERS
 
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -357,3 +358,14 @@ def test_a_label_that_is_its_columns_name_does_not_make_a_row_the_header(write):
     rows = [{"cat": ["cat", "dog"][i % 2], "kg": i, "y": i / 3} for i in range(30)]
     model = fit(rows, epochs=1)
     assert model.predict(write("cat,4\n")) == model.predict([["cat", 4]])
+
+
+def test_mistakes_are_counted_apart_even_where_their_short_names_are_alike():
+    x = [[i] for i in range(6)]
+    names = [f"a long name, number {i}, with one ending" for i in range(6)]
+    outcome = fit(x * 4, names * 4, test=(x, names), epochs=1).outcome
+    answers = outcome.answers | {"network": names[:1] * 6}
+    text = summarize(
+        outcome._replace(answers=answers), outcome.trials[0].nets["network"], None
+    )
+    assert [line[-1] for line in text.splitlines() if "taken for" in line] == ["1"] * 5
